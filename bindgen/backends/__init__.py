@@ -1,0 +1,1 @@
+"""One package a language. A backend only spells what `contract` and `lower` decided."""

@@ -1,0 +1,95 @@
+"""What is known of a library before its header is read: where it is, and what its packages are called."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bindgen.model.problems import Location
+
+
+@dataclass(frozen=True, slots=True)
+class Prototype:
+    """A signature from the contract for clang to read: `result (parameters)`, both as C text."""
+
+    name: str
+    result: str
+    parameters: str
+    location: Location
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    """The headers to read.
+
+    A header is an absolute path, or a name to look for as `#include <name>` does. A define is `NAME` or
+    `NAME=value`. `allow` and `deny` are patterns over declaration names; `allow_files` and `deny_files`
+    are patterns over the ends of paths, which add to and take from the files bound by default.
+    `target` is a triple, or None for this machine. `origin` is the contract that named the headers.
+    """
+
+    headers: tuple[str, ...]
+    include_dirs: tuple[Path, ...] = ()
+    defines: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+    allow_files: tuple[str, ...] = ()
+    deny_files: tuple[str, ...] = ()
+    target: str | None = None
+    prototypes: tuple[Prototype, ...] = ()
+    origin: Location | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CMakeProject:
+    """A CMake project whose `target` is the library. `options` become `-DNAME=value`."""
+
+    folder: Path
+    target: str
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Binary:
+    """Where the native code comes from.
+
+    `library` is a name (`z`), a soname (`libz.so.1`) or an absolute path. `c_sources` or `cmake` build
+    it, and `link` names the other libraries that `c_sources` need. `bundle` lists prebuilt files to ship
+    in the package, dependencies first.
+    """
+
+    library: str
+    library_dirs: tuple[Path, ...] = ()
+    c_sources: tuple[Path, ...] = ()
+    link: tuple[str, ...] = ()
+    cmake: CMakeProject | None = None
+    bundle: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PackageNames:
+    """What each ecosystem calls the package. The Scala and Clojure artifacts share Java's group."""
+
+    java_package: str
+    java_group: str
+    java_artifact: str
+    scala_package: str
+    clojure_namespace: str
+    rust_crate: str
+    python_package: str
+
+
+@dataclass(frozen=True, slots=True)
+class Library:
+    """`name` is a lower-case identifier. `init` is a function without parameters to call once, first."""
+
+    name: str
+    version: str
+    sources: Sources
+    binary: Binary
+    names: PackageNames
+    init: str | None = None
+
+    @property
+    def path_variable(self) -> str:
+        """The environment variable that tells a package where the library is."""
+        return f"{self.name.upper()}_LIBRARY_PATH"
