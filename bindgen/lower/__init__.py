@@ -1,0 +1,1 @@
+"""Each call as language-neutral steps, decided once for every backend."""
