@@ -1,0 +1,44 @@
+"""The Maven project around the Java sources."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bindgen.backends.templating import render
+from bindgen.model.library import Library
+
+JNA_VERSION = "5.19.1"
+
+# Left to itself, Maven picks plugins too old to know `--release` or reproducible archives.
+PLUGIN_VERSIONS = {
+    "clean": "3.5.0",
+    "compiler": "3.16.0",
+    "install": "3.2.0",
+    "jar": "3.5.1",
+    "resources": "3.5.0",
+    "surefire": "3.7.0",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Pom:
+    name: str
+    group: str
+    artifact: str
+    version: str
+    module: str
+    jna_version: str
+    plugin_versions: Mapping[str, str]
+
+
+def project_files(library: Library) -> dict[str, str]:
+    names = library.names
+    pom = _Pom(
+        name=library.name,
+        group=names.java_group,
+        artifact=names.java_artifact,
+        version=library.version,
+        module=names.java_package,
+        jna_version=JNA_VERSION,
+        plugin_versions=PLUGIN_VERSIONS,
+    )
+    return {"pom.xml": render("java/pom.xml.j2", pom=pom)}

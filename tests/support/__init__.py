@@ -1,0 +1,13 @@
+"""What tests share.
+
+- `process`: running the command line and other programs
+- `toolchains`: the JDKs, JNA, MXNet and ONNX Runtime
+- `native`: compiling C
+- `java`: compiling a generated project, and running a program on it in a JVM of its own
+- `jvm`: calling a jar from this process
+- `once`: building something once a test run
+"""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
