@@ -1,0 +1,203 @@
+"""The API model: what the contract explains, as the safe layer of every language shows it.
+
+Names of types are in Pascal case and unique among all types. Other names are in snake case, for a backend
+to restyle. A backend still avoids its own keywords and the names that its runtime takes.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from bindgen.model import ctype as c
+from bindgen.model.expr import Call, Expr
+from bindgen.model.header import Function, Header, Record
+from bindgen.model.library import Library
+from bindgen.model.shapes import Shape
+from bindgen.model.slots import Arguments, Input, Outcome, Output, SizeQuery
+
+
+@dataclass(frozen=True, slots=True)
+class HandleType:
+    """A class of handles. `free` and `retain` take the address as `SELF`.
+
+    `outcome` tests what `free` returned, as `RESULT`. A type with no `free` is only ever borrowed, unless it
+    is `allocated`: its memory, a struct, is reserved by the call that makes it, and freed after `free`.
+    """
+
+    name: str
+    c_name: str
+    ctype: c.CType
+    doc: str
+    threads: Literal["confined", "send", "shared"]
+    free: Call | None = None
+    outcome: Outcome | None = None
+    retain: Call | None = None
+    depends_on: tuple[str, ...] = ()
+    allocated: c.RecordType | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class EnumMember:
+    label: str
+    c_name: str
+    value: int
+    doc: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class EnumDef:
+    """Named values, or a set of `flags`. Members may share a value. An unknown value survives a round trip."""
+
+    name: str
+    doc: str
+    integer: c.Int
+    members: tuple[EnumMember, ...]
+    flags: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class StructField:
+    """A field that the safe layer shows. `name` is its C name."""
+
+    name: str
+    label: str
+    shape: Shape
+    doc: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class StructDef:
+    """A struct as a value, copied each way. In its expressions, `Raw` names a field of the same struct.
+
+    `write` fills zeroed memory, and is None where the struct cannot go towards C. `read` has one output for
+    each of `fields`, and is None where it cannot come from C.
+
+    Options have `init`, which is called on the memory first, as `SELF`. Their pointer fields are all
+    nullable, and one that is absent keeps what `init` stored, as do its length and user data. `defaults`
+    reads those of their fields that can be read after `init`: any other is absent, or is nested options
+    with defaults of their own. Options nested in options may have `defaults` but no `init`.
+
+    A `transparent` struct (a slice) has one field, and no type of its own: it shows as that field.
+    """
+
+    name: str
+    record: Record
+    fields: tuple[StructField, ...]
+    write: Arguments | None
+    read: tuple[Output, ...] | None
+    init: Call | None = None
+    defaults: tuple[Output, ...] | None = None
+    transparent: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class VariantCase:
+    """One case of a tagged union. `shape` lies at the union's start, and is None for a case with no data."""
+
+    name: str
+    tag: int
+    shape: Shape | None
+
+
+@dataclass(frozen=True, slots=True)
+class VariantDef:
+    name: str
+    doc: str
+    cases: tuple[VariantCase, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CallbackDef:
+    """A function that C calls. Each parameter of `type` has a name, by which `Raw` reads it.
+
+    The host function takes `arguments` and returns `returns`: nothing, one value, or several. Each of those
+    is named `RESULT`, or after the pointer parameter that it is stored through, and needs no memory of its
+    own. `user_data` finds the registration; None means that there is none (see `Registration`). `slots` are
+    the positions that it takes in registrations, each of which needs its own C entry point.
+
+    When it throws, or an earlier exception is still pending, C is given `on_error`. `report` is called
+    first, with the exception's text as `MESSAGE`.
+    """
+
+    name: str
+    doc: str
+    type: c.FunctionType
+    arguments: tuple[Output, ...]
+    returns: tuple[Input, ...]
+    user_data: Expr | None
+    slots: tuple[int, ...] = (0,)
+    on_error: int | float = 0
+    report: Call | None = None
+    any_thread: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ErrorDef:
+    """A kind of the package's error, for some codes of the outcomes of one `family`. `name` has no suffix."""
+
+    name: str
+    family: str
+    codes: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SafeFunction:
+    """One function of the safe layer, or with no `function` the getter of a handle's field.
+
+    `name` is unique in the package. With an `owner`, it belongs to that handle class as `member`: a method
+    on the input `receiver`, or a static function where there is none. Names that would clash once restyled
+    are `verbatim`: they are the C names, to be spelled as they are.
+
+    `parameters` names the C value for each of `function`'s parameters. The call gives nothing, one output,
+    or several as a record called `record`. Where `outcome.absent` is set, that is optional (a boolean, with
+    no outputs). With `iterates`, the function instead gives an iterator that calls until it is absent.
+    `operator` is one of `+ - * / % & | ^ << >> @`, `neg`, `~` or `[]`.
+    """
+
+    name: str
+    c_name: str
+    doc: str
+    function: Function | None
+    parameters: tuple[str, ...]
+    arguments: Arguments
+    outputs: tuple[Output, ...]
+    outcome: Outcome | None = None
+    query: SizeQuery | None = None
+    owner: str | None = None
+    member: str = ""
+    receiver: str | None = None
+    verbatim: bool = False
+    record: str | None = None
+    iterates: bool = False
+    operator: str | None = None
+    deprecated: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """Why a function has no safe form (empty where it has), and the rules that applied to it."""
+
+    reason: str
+    rules: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Api:
+    """`header` includes the functions that the contract declares. `verdicts` has every function's name.
+
+    `covered` names the records, enums, typedefs and constants that have a safe form.
+    """
+
+    library: Library
+    header: Header
+    handles: Mapping[str, HandleType]
+    enums: Mapping[str, EnumDef]
+    structs: Mapping[str, StructDef]
+    variants: Mapping[str, VariantDef]
+    callbacks: Mapping[str, CallbackDef]
+    errors: tuple[ErrorDef, ...]
+    functions: tuple[SafeFunction, ...]
+    verdicts: Mapping[str, Verdict]
+    covered: frozenset[str]
+    overlay: Path | None = None
