@@ -47,7 +47,7 @@ class EnumMember:
 
 @dataclass(frozen=True, slots=True)
 class EnumDef:
-    """Named values, or a set of `flags`. Members may share a value. An unknown value survives a round trip."""
+    """Named values, or a set of `flags`. Members may share a value. Unknown values survive."""
 
     name: str
     doc: str

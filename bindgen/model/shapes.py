@@ -216,3 +216,25 @@ def layers(shape: Shape) -> Iterator[Shape]:
         yield from layers(shape.element)
     elif isinstance(shape, Boxed):
         yield from layers(shape.inner)
+
+
+def described(shape: Shape) -> str:
+    """The shape in a few words of no particular language."""
+    match shape:
+        case Scalar(c.Int(name=text) | c.Float(name=text)):
+            pass
+        case Scalar() | Truth():
+            text = "bool"
+        case Text(path=path):
+            text = "path" if path else "string"
+        case Items(element=element):
+            text = f"[{described(element)}]"
+        case Boxed(inner=inner):
+            text = described(inner)
+        case Handle(handle=handle, ownership=ownership):
+            text = f"{type(ownership).__name__.lower()} {handle}" if ownership else handle
+        case Cursor():
+            text = "cursor"
+        case Choice(enum=text) | Struct(struct=text) | Callback(callback=text) | Variant(variant=text):
+            pass
+    return text + "?" if is_nullable(shape) else text
