@@ -1,1 +1,1 @@
-"""Turns generated projects into packages: finds toolchains, builds native code and runs each ecosystem's tool."""
+"""Turns generated projects into packages: finds toolchains, builds native code and runs build tools."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bindgen.backends.templating import render
 from bindgen.model.library import Library
+from bindgen.templating import render
 
 JNA_VERSION = "5.19.1"
 

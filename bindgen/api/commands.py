@@ -1,0 +1,87 @@
+"""`generate`, `package` and `inspect`."""
+
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from bindgen.api import pipeline
+from bindgen.api.results import Inspection, Result, declarations, report
+from bindgen.api.source import Source, StrPath
+from bindgen.build.languages import select
+from bindgen.build.output import Content, check_output, reporting_file_errors, write_output
+from bindgen.build.tools import require
+from bindgen.lower import Plan
+
+
+def generate(
+    *sources: StrPath,
+    lang: str | Iterable[str] = "java",
+    out: StrPath = "bindings",
+    name: str | None = None,
+    library: StrPath | None = None,
+    include_dirs: Sequence[StrPath] = (),
+    defines: Sequence[str] = (),
+) -> Result:
+    """Writes a buildable project to `out/<language>/` for each language, and `out/report.json`."""
+    source = Source(sources, name, library, include_dirs, defines)
+    plan, projects = pipeline.run(source, select(lang))
+    result, groups = _outcome(source, plan, projects, Path(out))
+    return replace(result, notes=_kept(write_output(result.out, groups)))
+
+
+def package(
+    *sources: StrPath,
+    lang: str | Iterable[str] = "java",
+    out: StrPath = "bindings",
+    name: str | None = None,
+    library: StrPath | None = None,
+    include_dirs: Sequence[StrPath] = (),
+    defines: Sequence[str] = (),
+    bundle: Sequence[StrPath] = (),
+    install: bool = False,
+) -> Result:
+    """Generates, builds any native code, and leaves each language's package in `out/dist/`."""
+    source, languages = Source(sources, name, library, include_dirs, defines, bundle), select(lang)
+    plan, projects = pipeline.run(source, languages)
+    require(*(tool for language in languages for tool in language.tools if not tool.optional))
+    result, groups = _outcome(source, plan, projects, Path(out))
+    check_output(result.out, groups)
+    with reporting_file_errors(result.out), tempfile.TemporaryDirectory(prefix="bindgen-") as scratch:
+        packages = pipeline.build(plan, languages, projects, Path(scratch), install=install)
+        for language, built in packages.items():
+            groups[language] |= {file.relative_to(scratch).as_posix(): file for file in built.added}
+            groups[f"dist/{language}"] = {f"dist/{file.name}": file for file in built.artifacts}
+        kept = _kept(write_output(result.out, groups))
+    artifacts = tuple(
+        result.out / "dist" / file.name for each in packages.values() for file in each.artifacts
+    )
+    notes = tuple(note for each in packages.values() for note in each.notes)
+    return replace(result, artifacts=artifacts, notes=notes + kept)
+
+
+def inspect(
+    *sources: StrPath,
+    name: str | None = None,
+    library: StrPath | None = None,
+    include_dirs: Sequence[StrPath] = (),
+    defines: Sequence[str] = (),
+) -> Inspection:
+    """Tells how each declaration is bound, and by which rules. Writes nothing."""
+    source = Source(sources, name, library, include_dirs, defines)
+    plan, _ = pipeline.run(source)
+    return Inspection(str(source), declarations(plan), plan)
+
+
+def _outcome(
+    source: Source, plan: Plan, projects: Mapping[str, Mapping[str, Content]], out: Path
+) -> tuple[Result, dict[str, dict[str, Content]]]:
+    """The result so far, and the groups of files that make it true."""
+    files = tuple(name for project in projects.values() for name in project)
+    result = Result(str(source), out, tuple(projects), files, declarations(plan))
+    groups = {language: dict(project) for language, project in projects.items()}
+    return result, groups | {"report": {"report.json": report(result)}}
+
+
+def _kept(files: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"{file} is no longer generated, but was kept because it has been edited" for file in files)

@@ -1,0 +1,110 @@
+"""What the commands return, and its JSON forms."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from enum import Enum
+from functools import cache
+from pathlib import Path
+
+from bindgen.lower import Plan
+from bindgen.model.problems import Location
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    """How one declaration is bound. `status` is `safe`, `raw` or `skipped`; the last two have a `reason`."""
+
+    name: str
+    kind: str
+    status: str
+    reason: str | None
+    location: str
+    rules: tuple[str, ...]
+    signature: str
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """`files` are the projects' files, relative to `out`. `artifacts` are the packages in `out/dist/`."""
+
+    source: str
+    out: Path
+    languages: tuple[str, ...]
+    files: tuple[str, ...] = field(repr=False)
+    declarations: tuple[Declaration, ...] = field(repr=False)
+    artifacts: tuple[Path, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Inspection:
+    source: str
+    declarations: tuple[Declaration, ...] = field(repr=False)
+    _plan: Plan = field(repr=False)
+
+    def to_json(self) -> str:
+        """The declarations, the library's settings and the whole C model."""
+        rows = [{each.name: getattr(row, each.name) for each in fields(row)} for row in self.declarations]
+        model = {"library": _plain(self._plan.api.library), "header": _plain(self._plan.api.header)}
+        return json.dumps({"version": FORMAT_VERSION, "declarations": rows, **model}, indent=1)
+
+
+def declarations(plan: Plan) -> tuple[Declaration, ...]:
+    """The plan's rows, with locations that are the same on every machine."""
+    sources = plan.api.library.sources
+    roots = [*(Path(file).parent for file in plan.api.header.includes), *sources.include_dirs]
+
+    @cache
+    def short(file: str) -> str:
+        path = Path(file)
+        return next((path.relative_to(each).as_posix() for each in roots if each in path.parents), path.name)
+
+    return tuple(
+        Declaration(
+            row.name,
+            str(row.kind),
+            str(row.status),
+            row.reason or None,
+            str(Location(short(row.location.file), row.location.line)),
+            row.rules,
+            row.signature,
+        )
+        for row in plan.rows
+    )
+
+
+def report(result: Result) -> str:
+    """The text of `report.json`. One entry a line keeps it small and its diffs readable."""
+    keys = ("name", "kind", "status", "reason", "location")
+    rows = (json.dumps({key: getattr(row, key) for key in keys}) for row in result.declarations)
+    files, declared = (
+        ",".join(f"\n    {each}" for each in part) for part in (map(json.dumps, result.files), rows)
+    )
+    return (
+        f'{{\n  "version": {FORMAT_VERSION},\n'
+        f'  "files": [{files}\n  ],\n'
+        f'  "declarations": [{declared}\n  ]\n}}\n'
+    )
+
+
+def _plain(value: object) -> object:
+    """A model as JSON's types. Each object names its class under `node`."""
+    if is_dataclass(value):
+        members = {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
+        return {"node": type(value).__name__, **members}
+    match value:
+        case Enum():
+            return _plain(value.value)
+        case Mapping():
+            return {key: _plain(each) for key, each in value.items()}
+        case tuple() | list() | bytes():
+            return [_plain(each) for each in value]
+        case float() if not math.isfinite(value):
+            return str(value)
+        case None | bool() | int() | float() | str():
+            return value
+    return str(value)

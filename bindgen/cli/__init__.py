@@ -1,0 +1,54 @@
+"""The command line: arguments and terminal output, and nothing else."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import bindgen
+from bindgen.cli import display
+from bindgen.cli.arguments import parser
+from bindgen.model.problems import BindgenError
+
+DONE = 0
+BAD_INPUT = 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    options = vars(parser().parse_args(argv))
+    try:
+        status = _run(options.pop("command"), options.pop("sources", ()), options)
+        sys.stdout.flush()
+    except BindgenError as error:
+        print(error, file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        # The reader has seen enough, as in `bindgen inspect | head`. Python flushes once more at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    return status
+
+
+def _run(command: str, sources: Sequence[str], options: dict[str, Any]) -> int:
+    """Flags are named as the API's keywords are, and only those that were given are present."""
+    match command:
+        case "generate":
+            print(display.summary(bindgen.generate(*sources, **options)))
+        case "package":
+            print(display.summary(bindgen.package(*sources, **options)))
+        case "inspect":
+            as_json = options.pop("json", False)
+            inspection = bindgen.inspect(*sources, **options)
+            print(inspection.to_json() if as_json else display.listing(inspection))
+        case "doctor":
+            toolchains = bindgen.doctor(**options)
+            print(display.toolchains(toolchains))
+            if "lang" in options and not all(each.path or each.optional for each in toolchains):
+                return BAD_INPUT
+    return DONE

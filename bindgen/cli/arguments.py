@@ -1,0 +1,58 @@
+"""The commands and their flags. Defaults live in the API, so a flag that is not given is left out."""
+
+import argparse
+
+from bindgen import __version__
+from bindgen.build.languages import LANGUAGES
+
+_LANGUAGES = f"a comma list of {', '.join(language.name for language in LANGUAGES)}, or all"
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser(
+        prog="bindgen",
+        description="Safe, idiomatic and fast packages for a C library, from its header and a contract.",
+        epilog="Exit status: 0 done, 1 a check found a difference, 2 bad input or a missing tool.",
+        allow_abbrev=False,
+    )
+    root.add_argument("--version", action="version", version=f"bindgen {__version__}")
+    commands = root.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name, help=purpose, description=purpose, allow_abbrev=False, argument_default=argparse.SUPPRESS
+        )
+
+    generate = command("generate", "write a buildable project for each language, and a report")
+    _add_source(generate)
+    _add_output(generate)
+
+    package = command("package", "generate, build native code, and leave the packages in OUT/dist")
+    _add_source(package)
+    _add_output(package)
+    package.add_argument(
+        "--bundle", action="append", metavar="FILE", help="a shared library to ship; dependencies first"
+    )
+    package.add_argument("--install", action="store_true", help="also put jars in the local Maven repository")
+
+    inspect = command("inspect", "show how each declaration is bound, and by which rules")
+    _add_source(inspect)
+    inspect.add_argument("--json", action="store_true", help="print the model as JSON")
+
+    doctor = command("doctor", "list the toolchains found, and how to get those missing")
+    doctor.add_argument("--lang", help=f"exit 2 unless these can be packaged: {_LANGUAGES}")
+    return root
+
+
+def _add_source(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("sources", nargs="*", metavar="SOURCE", help="a contract or its folder, or headers (default: .)")
+    add("--name", help="the package's name, for headers (default: from the first header)")
+    add("--library", help="the shared library: a name, a soname or a path")
+    add("-I", dest="include_dirs", action="append", metavar="DIR", help="a folder to search for headers")
+    add("-D", dest="defines", action="append", metavar="NAME[=VALUE]", help="a macro to define")
+
+
+def _add_output(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--lang", help=f"{_LANGUAGES} (default: java)")
+    command.add_argument("--out", help="the output folder (default: bindings)")

@@ -1,0 +1,63 @@
+"""Results as terminal text."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bindgen.api import Declaration, Inspection, Result, Toolchain
+
+_STATUSES = ("safe", "raw", "skipped")
+_REASONS_SHOWN = 3
+
+
+def summary(result: Result) -> str:
+    lines = [f"Source: {result.source}"]
+    written = [*(f"{result.out / language}/" for language in result.languages), result.out / "report.json"]
+    lines += [f"Wrote {path}" for path in (*written, *result.artifacts)]
+    lines += _counts(result.declarations)
+    for status in _STATUSES[1:]:
+        lines += _commonest_reasons(status, result.declarations)
+    return "\n".join(lines + [f"Note: {note}" for note in result.notes])
+
+
+def listing(inspection: Inspection) -> str:
+    lines = [f"Source: {inspection.source}"]
+    for row in inspection.declarations:
+        lines.append(f"{row.status:<8}{row.kind:<9}{row.name}  ({row.location})")
+        details = [row.signature, *(f"rule: {rule}" for rule in row.rules)]
+        details.append(f"reason: {row.reason}" if row.reason else "")
+        lines += [f"{'':<8}{detail}" for detail in details if detail]
+    return "\n".join(lines + _counts(inspection.declarations))
+
+
+def toolchains(found: Sequence[Toolchain]) -> str:
+    width = max(len(each.name) for each in found) + 2
+    lines = []
+    for each in found:
+        if each.path:
+            lines.append(f"found    {each.name:<{width}}{each.path}")
+        else:
+            need = "optional, to" if each.optional else "needed to"
+            lines += [f"missing  {each.name:<{width}}{need} {each.purpose}", f"{'':<9}fix: {each.fix}"]
+    return "\n".join(lines)
+
+
+def _counts(rows: Sequence[Declaration]) -> list[str]:
+    def line(title: str, counted: Sequence[Declaration]) -> str:
+        counts = Counter(row.status for row in counted)
+        return f"{title}: " + ", ".join(f"{counts[status]} {status}" for status in _STATUSES)
+
+    return [line("Declarations", rows), line("  functions", [row for row in rows if row.kind == "function"])]
+
+
+def _commonest_reasons(status: str, rows: Sequence[Declaration]) -> list[str]:
+    names: dict[str | None, list[str]] = {}
+    for row in rows:
+        if row.status == status:
+            names.setdefault(row.reason, []).append(row.name)
+    commonest = sorted(names.items(), key=lambda item: -len(item[1]))[:_REASONS_SHOWN]
+    lines = [f"{len(some):>6}  {reason} ({some[0]}{', ...' * (len(some) > 1)})" for reason, some in commonest]
+    return [f"Commonest reasons for {status}:", *lines] if lines else []
