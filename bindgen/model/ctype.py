@@ -75,10 +75,11 @@ class EnumType:
 
 @dataclass(frozen=True, slots=True)
 class Alias:
-    """A use of a typedef, one link of its chain."""
+    """A use of a typedef, one link of its chain. `align` is set where the typedef changes it."""
 
     name: str
     target: CType
+    align: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -191,7 +191,9 @@ class Header:
 
     def align_of(self, ctype: c.CType) -> int:
         """The alignment that memory for this type needs."""
-        match c.resolved(ctype):
+        match ctype:
+            case c.Alias(target=target, align=changed):
+                return changed or self.align_of(target)
             case c.Float(align=align) | c.Exotic(align=align) | c.Complex(c.Float(align=align)):
                 return align
             case c.Array(element):
