@@ -1,0 +1,34 @@
+# Each target installs what it needs first. `make test ARGS="-k cli"` passes arguments to pytest.
+
+export BINDGEN_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bindgen-tools
+export PATH := $(CURDIR)/.venv/bin:$(PATH):$(HOME)/.cargo/bin:$(BINDGEN_TOOLS)/rust/bin
+
+# Expanded as each command runs, so it sees a JDK that the set-up has just installed.
+WITH_JDK = $(if $(BINDGEN_JDK22),,jdk="$$BINDGEN_TOOLS/jdk22/lib/jvm"; [ ! -d "$$jdk" ] || export BINDGEN_JDK22="$$jdk";)
+BINDGEN = $(WITH_JDK) .venv/bin/python -m bindgen
+PYTEST = .venv/bin/python -m pytest -n auto --dist loadfile
+
+.PHONY: test test-full lint format setup setup-base setup-lint setup-full
+
+test: setup
+	$(PYTEST) -m "not full" $(ARGS)
+
+test-full: setup-full
+	$(PYTEST) $(ARGS)
+
+lint: setup-lint
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+	grep -rlE '^#!/.*\b(ba)?sh$$' .ci scripts | xargs shellcheck
+
+format: setup-lint
+	.venv/bin/ruff check --fix-only .
+	.venv/bin/ruff format .
+
+setup:
+	@scripts/setup test
+
+setup-base setup-lint setup-full:
+	@scripts/setup $(@:setup-%=%)
