@@ -1,6 +1,7 @@
 """Finding and running the programs that a build needs."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 from bindgen.model.problems import BindgenError, Problem
 
 _LINES_SHOWN = 40
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,8 @@ def run(
             Problem(f"{doing} failed: cannot run {command[0]}: {error.strerror}", fix)
         ) from None
     if done.returncode:
-        tail = "".join(f"\n    {line}" for line in done.stdout.rstrip().splitlines()[-_LINES_SHOWN:])
+        lines = _COLOUR.sub("", done.stdout).rstrip().splitlines()
+        tail = "".join(f"\n    {line}" for line in lines[-_LINES_SHOWN:])
         cause = f"{doing} failed: {Path(command[0]).name} exited with status {done.returncode}{tail}"
         raise BindgenError(Problem(cause, fix))
     return done.stdout

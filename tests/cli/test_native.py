@@ -88,8 +88,8 @@ def test_two_bundled_files_cannot_share_a_name(tally):
 
 
 def test_a_shim_links_with_a_system_library(tally):
-    inline = 'int sqlite3_complete(const char *);\nstatic inline int whole(int n) { return n + sqlite3_complete(";"); }'
-    (tally / "sql.h").write_text(inline)
+    inline = 'static inline int whole(int n) { return n + sqlite3_complete(";"); }'
+    (tally / "sql.h").write_text(f"int sqlite3_complete(const char *);\n{inline}\n")
     natives = built(tally, tally / "sql.h", name="sql", library="sqlite3")
     assert names(natives) == ["libsql_shim.so"]
     assert call("sql_shim_whole", natives.shim) == 22

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bindgen import BindgenError
 from bindgen.build.output import MANIFEST, write_output
+from bindgen.model.problems import BindgenError
 from tests.cli.tally import contents, snapshot
 from tests.support.java import write_files
 

@@ -97,8 +97,10 @@ def test_jdk_17_alone_installs_a_jna_only_jar_and_needs_no_c_compiler(packaged, 
         if group.name != "plain":
             (repository / group.name).symlink_to(group)
 
-    main = "class Main { public static void main(String[] a) { System.out.print(plain.raw.C.tally_add(2, 3)); } }"
-    write_files(tmp_path, {"plain.h": "int tally_add(int a, int b);\n", "Main.java": main})
+    main = MAIN.replace("tally.raw", "plain.raw").replace("tally_twice(21)", "tally_add(2, 3)")
+    write_files(
+        tmp_path, {"plain.h": "int tally_add(int a, int b);\nint tally_start(void);\n", "Main.java": main}
+    )
     library = packaged / "bindings/java/src/main/resources" / NATIVE / "libtally.so"
     env = {
         "JAVA_HOME": jdk17().home,
@@ -116,4 +118,4 @@ def test_jdk_17_alone_installs_a_jna_only_jar_and_needs_no_c_compiler(packaged, 
     jar = installed / "plain-0.1.0.jar"
     assert class_versions(jar) == {JAVA_17}
     classpath = [javac(tmp_path / "main", tmp_path / "Main.java", classpath=[jar]), jar]
-    assert run_main("Main", classpath=classpath, name="plain", transport="jna").stdout == "5"
+    assert run_main("Main", classpath=classpath, name="plain", transport="jna").stdout == "5 7"

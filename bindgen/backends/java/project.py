@@ -9,13 +9,14 @@ from bindgen.templating import render
 JNA_VERSION = "5.19.1"
 
 # Left to itself, Maven picks plugins too old to know `--release` or reproducible archives.
+# These are the newest that still run on Maven 3.8, which Debian 12 ships.
 PLUGIN_VERSIONS = {
     "clean": "3.5.0",
     "compiler": "3.16.0",
     "install": "3.2.0",
     "jar": "3.5.1",
     "resources": "3.5.0",
-    "surefire": "3.7.0",
+    "surefire": "3.6.1",
 }
 
 
