@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
-from clang.cindex import Cursor, PrintingPolicy, PrintingPolicyProperty, Type
+from clang.cindex import AvailabilityKind, Cursor, PrintingPolicy, PrintingPolicyProperty, Type
 
 from bindgen.model import ctype as c
 
 MENTIONS_NULLABILITY = re.compile(rb"_N(?:onnull|ullable)|assume_nonnull")
 
 _DEPRECATED = re.compile(r'\bdeprecated\("(.*?)"(?:, ".*?")?\)(?:\)|\]\])', re.DOTALL)
+_STRING = re.compile(r'".*?"(?=[,)])')
 _NONNULL = re.compile(r"(?:\(\(|::)nonnull(?:\(([\d, ]*)\))?[)\]]")
 _CONVENTION = re.compile(
     r"__attribute__ ?\(\((stdcall|fastcall|thiscall|vectorcall|pascal|regcall|regparm|ms_abi|sysv_abi|pcs"
@@ -33,7 +35,7 @@ class Attributes:
             return error.object.decode(errors="replace")
 
     def deprecation(self, cursor: Cursor) -> str | None:
-        if cursor.availability.name != "DEPRECATED":
+        if cursor.availability is not AvailabilityKind.DEPRECATED:
             return None
         messages = _DEPRECATED.findall(self.printed(cursor))
         return messages[-1] if messages else ""
@@ -54,7 +56,7 @@ def with_nonnull(signature: c.FunctionType, printed: str) -> c.FunctionType:
         return signature
     params = list(signature.params)
     for found in _NONNULL.finditer(printed):
-        before = printed[: found.start()].removesuffix("__attribute__")
+        before = _STRING.sub("", printed[: found.start()])
         if before.count("(") > before.count(")"):
             positions = [_position(before)]
         else:
@@ -85,9 +87,9 @@ def nullable(ctype: c.CType, value: bool) -> c.CType:
     return replace(ctype, nullable=value) if isinstance(ctype, c.Pointer) else ctype
 
 
-def convention(function: Type, parts: list[Type]) -> str:
+def convention(function: Type, parts: Iterable[Type]) -> str:
     """Clang spells a convention only where it is not the target's own. `parts` may have theirs too."""
-    named = Counter(_CONVENTION.findall(function.spelling))
-    if named:
-        named -= Counter(name for part in parts for name in _CONVENTION.findall(part.spelling))
-    return str(next(iter(named), "c"))
+    if not (named := _CONVENTION.findall(function.spelling)):
+        return "c"
+    of_parts = Counter(name for part in parts for name in _CONVENTION.findall(part.spelling))
+    return str(next(iter(Counter(named) - of_parts), "c"))

@@ -16,6 +16,8 @@ _POINTS_BACK = re.compile(rb"/[*/][*/!]<")
 _DOXYGEN = re.compile(rb"/\*[*!](?!\*)|//[/!](?!/)")
 _ABOUT_A_SECTION = re.compile(rb"[@\\](?:file|defgroup|addtogroup|name|mainpage|page)\b|@[{}]")
 _NEXT_LINE = re.compile(rb"[ \t]*\n?[ \t]*")
+_END_OF_LINE = re.compile(rb"[ \t]*+;?[ \t]*+\n[ \t]*+")
+_BLANK_LINE = re.compile(rb"[ \t]*\n[ \t]*\n")
 # Between a comment and its declaration stand at most `#define`, or macros that expand to nothing.
 _LEAD_IN = re.compile(rb"(\s*+)(?:#[ \t]*define[ \t]+|(?:\w++(?:\([^()\n]*\))?[ \t]*+\n?[ \t]*+)*+)")
 _LEAD_OUT = re.compile(rb"(?:[ \t]*+\w++(?:\([^;\n]*\))?)*+[ \t]*+[;,]?\s*+")
@@ -73,6 +75,8 @@ class Comments:
     def describing(self, start: int, end: int) -> str:
         """The comments right before and right after the declaration between these offsets."""
         found = (self._before(start), self._after(end))
+        if not any(found):
+            found = (None, self._below(end))
         return "\n\n".join(filter(None, (self._clean(block) for block in found if block)))
 
     def _before(self, start: int) -> _Block | None:
@@ -90,6 +94,14 @@ class Comments:
             return None
         gap = _LEAD_OUT.fullmatch(self._text, end, block.start)
         return block if gap and (b"\n" not in gap[0] or _POINTS_BACK.match(self._text, block.start)) else None
+
+    def _below(self, end: int) -> _Block | None:
+        """As zlib writes them: on the next line, and set apart from what follows."""
+        index = bisect_left(self._starts, end)
+        if index == len(self._blocks) or _DOXYGEN.match(self._text, (block := self._blocks[index]).start):
+            return None
+        adjacent = _END_OF_LINE.fullmatch(self._text, end, block.start)
+        return block if adjacent and _BLANK_LINE.match(self._text, block.end) else None
 
     def _clean(self, block: _Block) -> str:
         lines: list[str] = []

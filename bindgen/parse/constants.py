@@ -1,5 +1,6 @@
 """The values and C types of macros and `static const` variables."""
 
+import codecs
 import math
 import struct
 from collections.abc import Sequence
@@ -66,10 +67,14 @@ def _value(answer: Answer, types: Types) -> Value | str:
     is_array = type_kind(canonical) is TypeKind.CONSTANTARRAY
     if answer.text is not None:
         element = scalar(canonical.element_type if is_array else canonical.get_pointee())
+        prefix, _, escaped = answer.text[:-1].partition('"')
+        if prefix not in ("", "u8"):
+            return WIDE_STRING
         if isinstance(element, c.Int) and element.size == 1:
-            return Value(c.Array(element, len(answer.text) + 1), answer.text)
+            text = codecs.decode(escaped, "unicode_escape").encode("latin-1")
+            return Value(c.Array(element, len(text) + 1), text)
     if answer.bits is None or is_array:
-        return WIDE_STRING if is_array and canonical.element_type.get_size() > 1 else NOT_CONSTANT
+        return NOT_CONSTANT
     ctype = _translated(answer.type, types)
     match c.resolved(ctype) if ctype else None:
         case c.Float() if ctype:

@@ -4,11 +4,10 @@
 which gives its type, and an enumerator, which holds its bits.
 """
 
-import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clang.cindex import Cursor, CursorKind, Type
+from clang.cindex import Cursor, CursorKind, Diagnostic, Type
 
 from bindgen.parse.cursors import kind_of
 from bindgen.parse.unit import Clang, errors
@@ -37,12 +36,12 @@ class Question:
 class Answer:
     """`bits` are an integer's lowest 64, an address, or a floating value as a double.
 
-    `text` is the value of a string literal of bytes. With neither, the expression is not constant.
+    `text` is a string literal as clang spells it. With neither, the expression is not constant.
     """
 
     type: Type | None = None
     bits: int | None = None
-    text: bytes | None = None
+    text: str | None = None
     defined: bool = True
 
 
@@ -68,7 +67,11 @@ def _batch(clang: Clang, questions: Sequence[Question]) -> list[Answer]:
     probes = "".join(_probe(index, question) for index, question in enumerate(questions))
     unit = clang.probe(_PRELUDE + probes)
     first = clang.first_line + _PRELUDE.count("\n")
-    failed = {divmod(error.location.line - first, _LINES_EACH) for error in errors(unit)}
+    problems = errors(unit)
+    failed = {divmod(error.location.line - first, _LINES_EACH) for error in problems}
+    if problems and problems[-1].severity == Diagnostic.Fatal:
+        # Clang reports nothing after this, so later answers cannot be trusted.
+        questions = questions[: max(max(failed)[0] + 1, 1)]
     found: dict[str, Cursor] = {}
     for cursor in reversed(list(unit.cursor.get_children())):
         name = cursor.spelling.removeprefix(_PREFIX)
@@ -95,7 +98,7 @@ def _batch(clang: Clang, questions: Sequence[Question]) -> list[Answer]:
     return answers
 
 
-def _string(expression: Cursor) -> bytes | None:
+def _string(expression: Cursor) -> str | None:
     """Clang spells a literal with C's escapes, in ASCII, and with its pieces already joined."""
     while kind_of(expression) in (
         CursorKind.PAREN_EXPR,
@@ -106,7 +109,4 @@ def _string(expression: Cursor) -> bytes | None:
         if len(inner) != 1:
             return None
         expression = inner[0]
-    if kind_of(expression) is not CursorKind.STRING_LITERAL:
-        return None
-    prefix, _, rest = expression.spelling.partition('"')
-    return codecs.decode(rest[:-1], "unicode_escape").encode("latin-1") if prefix in ("", "u8") else None
+    return str(expression.spelling) if kind_of(expression) is CursorKind.STRING_LITERAL else None

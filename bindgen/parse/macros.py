@@ -9,13 +9,14 @@ from clang.cindex import Cursor
 from bindgen.model.problems import Location
 from bindgen.parse.comments import COMMENT, QUOTED
 from bindgen.parse.files import Files, SourceFile
-from bindgen.parse.limits import MAX_MACRO_TOKENS
+from bindgen.parse.limits import MAX_MACRO_DEPTH, MAX_MACRO_TOKENS
 
 FUNCTION_LIKE = "a function-like macro, whose types the header does not give"
 EMPTY = "an empty macro"
 NOT_CONSTANT = "not a constant expression"
 VARIES = "its value depends on where or when it is compiled"
 TOO_LONG = f"expands to more than {MAX_MACRO_TOKENS} tokens"
+TOO_DEEP = f"nested more than {MAX_MACRO_DEPTH} levels deep"
 
 _VARYING = {
     *("__LINE__", "__FILE__", "__FILE_NAME__", "__BASE_FILE__", "__INCLUDE_LEVEL__", "__COUNTER__"),
@@ -56,9 +57,10 @@ class Macro:
 
 @dataclass(frozen=True, slots=True)
 class _Expansion:
-    """What a macro comes to with the macros in it expanded: roughly its length, and any fault."""
+    """What a macro comes to with the macros in it expanded: roughly its size, and any fault."""
 
     length: int
+    depth: int
     fault: str | None
 
 
@@ -114,10 +116,24 @@ class Macros:
     def _measure(self, tokens: tuple[str, ...]) -> _Expansion:
         inner = [self._expansions[token] for token in tokens if token in self._expansions]
         length = min(len(tokens) + sum(each.length - 1 for each in inner), MAX_MACRO_TOKENS + 1)
+        depth = _depth(tokens) + max((each.depth for each in inner), default=0)
+        fault = next((each.fault for each in inner if each.fault), None)
         if not is_balanced(tokens) or {";", "_Pragma", '"', "'"}.intersection(tokens):
-            return _Expansion(length, NOT_CONSTANT)
-        if _VARYING.intersection(tokens):
-            return _Expansion(length, VARIES)
-        if length > MAX_MACRO_TOKENS:
-            return _Expansion(length, TOO_LONG)
-        return _Expansion(length, next((each.fault for each in inner if each.fault), None))
+            fault = NOT_CONSTANT
+        elif _VARYING.intersection(tokens):
+            fault = VARIES
+        elif length > MAX_MACRO_TOKENS:
+            fault = TOO_LONG
+        elif depth > MAX_MACRO_DEPTH:
+            fault = TOO_DEEP
+        return _Expansion(length, depth, fault)
+
+
+def _depth(tokens: Iterable[str]) -> int:
+    """How far brackets and runs of prefix operators nest. Clang recurses on both."""
+    deepest = brackets = prefixes = 0
+    for token in tokens:
+        brackets += (token in _CLOSERS) - (token in _CLOSERS.values())
+        prefixes = prefixes + 1 if token in ("!", "~", "-", "+", "*", "&") else 0
+        deepest = max(deepest, brackets + prefixes)
+    return deepest

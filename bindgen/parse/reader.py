@@ -1,5 +1,6 @@
 """Gathers the declarations of the bound files into a `Header`."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -37,7 +38,14 @@ def parse(sources: Sources) -> h.Header:
     clang = Clang(sources)
     unit = clang.read(prototypes.source(sources.prototypes))
     diagnostics.check(unit, clang)
-    return _Reader(clang, unit).header()
+    # Nearly all that is made here stays alive, so collections would only walk it again and again.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _Reader(clang, unit).header()
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def libclang_version() -> str:

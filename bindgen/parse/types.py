@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 from clang.cindex import Cursor, CursorKind, Type, TypeKind
@@ -139,10 +140,10 @@ class Types:
 
     def alias(self, typedef: Cursor) -> c.CType:
         name = typedef.spelling
-        if name in self.aliases:
-            return self.aliases[name]
         if name in _VA_LIST:
             return c.Exotic("va_list", "__builtin_va_list", typedef.type.get_size(), typedef.type.get_align())
+        if name in self.aliases:
+            return self.aliases[name]
         typedef = self.typedefs.get(name, typedef)
         underlying = typedef.underlying_typedef_type
         target = self.of(underlying, typedef)
@@ -219,7 +220,7 @@ class Types:
 
     def _function(self, ctype: Type, declarator: _Declarator) -> c.FunctionType:
         has_prototype = ctype.kind is TypeKind.FUNCTIONPROTO
-        types = list(ctype.argument_types()) if has_prototype else []
+        types = ctype.argument_types() if has_prototype else ()
         if cursors := declarator.take_parameters(len(types)):
             params = [self._param(cursor.type, cursor, cursor.spelling) for cursor in cursors]
         else:
@@ -229,7 +230,7 @@ class Types:
             self._convert(result, declarator),
             tuple(params),
             has_prototype and ctype.is_function_variadic(),
-            convention(ctype, [result, *types]),
+            convention(ctype, chain([result], types)),
         )
 
     def _param(self, ctype: Type, cursor: Cursor, name: str | None) -> c.Param:

@@ -10,9 +10,11 @@ from clang.cindex import Diagnostic, Index, TranslationUnit
 from bindgen.model.library import Sources
 from bindgen.model.problems import BindgenError, Location, Problem
 from bindgen.parse import files, platform
+from bindgen.parse.limits import MAX_BRACKETS
 
 # Clang rejects these by default, where other compilers accept them in an inline function.
 _TOLERATED = ("int-conversion", "implicit-function-declaration", "incompatible-pointer-types")
+_ALWAYS = ("-w", "-fno-builtin", f"-fbracket-depth={MAX_BRACKETS}", *(f"-Wno-{each}" for each in _TOLERATED))
 _DEFINE = re.compile(r"[^\W\d]\w*(\([\w\s,.]*\))?(=[^\n\r\0]*)?")
 _UNWRITABLE = re.compile('["\n\r\0\ud800-\udfff]')
 
@@ -73,8 +75,7 @@ class Clang:
 
     def _run(self, code: str, language: list[str], options: int) -> TranslationUnit:
         target = self.sources.target
-        quiet = ["-w", "-fno-builtin", *(f"-Wno-{warning}" for warning in _TOLERATED)]
-        flags = [*language, *quiet, *self._flags, *platform.arguments(target)]
+        flags = [*language, *_ALWAYS, *self._flags, *platform.arguments(target)]
         try:
             return _index().parse(files.MAIN, flags, [(files.MAIN, self._includes + code)], options)
         except cindex.TranslationUnitLoadError:
