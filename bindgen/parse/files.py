@@ -135,6 +135,9 @@ class Files:
         file = self._file(where.file)
         return file, Location(file.path, where.line)
 
+    def is_bound(self, cursor: Cursor) -> bool:
+        return self._file(cursor.location.file).bound
+
     def location(self, cursor: Cursor) -> Location:
         return self.place(cursor)[1]
 

@@ -73,7 +73,7 @@ class Macros:
         self._bound: dict[str, None] = {}
         for cursor in definitions:
             self._cursors[cursor.spelling] = cursor
-            if files.place(cursor)[0].bound:
+            if files.is_bound(cursor):
                 self._bound[cursor.spelling] = None
         self._macros: dict[str, Macro] = {}
         self._expansions: dict[str, _Expansion] = {}

@@ -72,7 +72,7 @@ class _Reader:
 
     def header(self) -> h.Header:
         files, types = self._files, self._types
-        tags = dict.fromkeys(tag for cursor, tag in self._tags.declared if files.place(cursor)[0].bound)
+        tags = dict.fromkeys(tag for cursor, tag in self._tags.declared if files.is_bound(cursor))
         for tag in tags:
             if tag.name and self._wanted(tag.name, _KINDS[tag.kind], tag.cursor):
                 types.use(tag)
@@ -136,7 +136,7 @@ class _Reader:
         inside: dict[str, list[Cursor]] = defaultdict(list)
         later: dict[str, list[Cursor]] = defaultdict(list)
         for cursor in self._top[kind]:
-            if self._files.place(cursor)[0].bound:
+            if self._files.is_bound(cursor):
                 inside[cursor.spelling].append(cursor)
             elif cursor.spelling in inside:
                 later[cursor.spelling].append(cursor)
@@ -234,8 +234,6 @@ class _Reader:
         enum = tag.name if tag.name in self._types.used else None
         commented = files.has_comments_inside(tag.cursor, files.place(tag.cursor)[0])
         for cursor in tag.members:
-            if kind_of(cursor) is not CursorKind.ENUM_CONSTANT_DECL:
-                continue
             file, location = files.place(cursor)
             name = cursor.spelling
             if self._wanted(name, "constant", location, allowed=enum is not None or not bound):

@@ -7,7 +7,6 @@ from bindgen.model.header import Field, Layout, Record
 from bindgen.model.problems import Location
 from bindgen.parse import limits
 from bindgen.parse.attributes import Attributes
-from bindgen.parse.cursors import kind_of
 from bindgen.parse.files import Files, SourceFile
 from bindgen.parse.tags import Tag
 from bindgen.parse.types import Types
@@ -44,10 +43,8 @@ class Records:
         )
 
     def _layout(self, tag: Tag, file: SourceFile, location: Location, level: int) -> Layout:
-        cursors = tag.members
-        if any(kind_of(member) is not CursorKind.FIELD_DECL for member in cursors):
-            # Only this lists the field that holds an anonymous member.
-            cursors = list(tag.cursor.type.get_fields())
+        # Only `get_fields` lists the field that holds an anonymous member.
+        cursors = list(tag.cursor.type.get_fields()) if tag.nested else tag.members
         if len(cursors) > limits.MAX_FIELDS:
             raise limits.too_many(limits.MAX_FIELDS, "fields", location)
         types = [self._types.of(cursor.type, cursor) for cursor in cursors]

@@ -14,6 +14,7 @@ _KEYWORDS = ("struct ", "union ", "enum ")
 class Tag:
     """`cursor` is the definition, if there is one. `name` is empty until something uses an unnamed type.
 
+    `members` are its fields or enumerators, and `nested` the tags declared among them.
     An anonymous member has no `spelling`, and its fields are reached through its `holder`.
     """
 
@@ -21,6 +22,7 @@ class Tag:
     kind: CursorKind
     defined: bool
     members: list[Cursor]
+    nested: list[Cursor]
     name: str = ""
     spelling: str = ""
     holder: "Tag | None" = None
@@ -38,20 +40,27 @@ class Tags:
             cursor = pending.pop()
             tag = self._find(cursor)
             self.declared.append((cursor, tag))
-            if tag.kind in RECORDS and identity(cursor) == identity(tag.cursor):
-                pending += [member for member in reversed(tag.members) if kind_of(member) in TAGS]
+            if identity(cursor) == identity(tag.cursor):
+                pending += reversed(tag.nested)
         for tag in sorted(self._tags.values(), key=lambda tag: not tag.spelling.startswith(_KEYWORDS)):
             self._claim_own_name(tag)
         self.by_spelling = {tag.spelling: tag for tag in self._tags.values() if tag.spelling}
 
     def _find(self, cursor: Cursor) -> Tag:
+        if known := self._tags.get(identity(cursor)):
+            return known
         key = identity(cursor.canonical)
         if key not in self._tags:
             definition = cursor.get_definition()
             best = cursor if definition is None else definition
             spelling = "" if best.is_anonymous() else best.type.spelling
-            members = list(best.get_children())
-            self._tags[key] = Tag(best, best.kind, definition is not None, members, spelling=spelling)
+            tag = self._tags[key] = Tag(best, best.kind, definition is not None, [], [], spelling=spelling)
+            for child in best.get_children():
+                kind = kind_of(child)
+                if kind is CursorKind.FIELD_DECL or kind is CursorKind.ENUM_CONSTANT_DECL:
+                    tag.members.append(child)
+                elif kind in TAGS:
+                    tag.nested.append(child)
         return self._tags[key]
 
     def _claim_own_name(self, tag: Tag) -> None:
