@@ -1,0 +1,15 @@
+"""The Rust backend: a crate with `sys` and a safe layer."""
+
+from bindgen.backends.rust.project import linking, project_files
+from bindgen.backends.rust.raw import raw_files
+from bindgen.backends.rust.raw.records import Records
+from bindgen.backends.rust.raw.types import Types
+from bindgen.lower import Plan
+from bindgen.model.project import Project
+
+
+def render(plan: Plan) -> Project:
+    types = Types(plan.api.header)
+    records = Records(types)
+    raw = raw_files(plan, types, records, lazy=linking(plan.api.library) == "lazy")
+    return Project("rust", {**project_files(plan), **raw, "src/lib.rs": "pub mod sys;\n"})

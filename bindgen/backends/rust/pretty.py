@@ -1,0 +1,145 @@
+"""Lays out Rust that was written on one line, in rustfmt's style.
+
+Binary operators must have a space on each side, which tells them from generics and closure parameters.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+WIDTH = 100
+_INDENT = "    "
+_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|[-=]>|(?<![\w)|])\|[\w&(][^|]*\||(?<=[\w:])<|\w+|.""")
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+_CONTROL = re.compile(r"(if|for|match|loop|while|(pub\S* )?(const )?(unsafe )?(extern \S+ )?fn|impl)\b")
+
+
+@dataclass
+class _Group:
+    opener: str
+    parts: "list[str | _Group]" = field(default_factory=list)
+    text: str = ""
+    tall: bool = False
+
+    def __str__(self) -> str:
+        return self.text
+
+
+_Parts = list[str | _Group]
+
+
+def _flat(parts: _Parts) -> str:
+    return "".join(map(str, parts))
+
+
+def _parse(code: str) -> _Parts:
+    stack = [_Group("")]
+    for found in _TOKEN.finditer(code):
+        token, top = found[0], stack[-1]
+        if token in _CLOSERS and (token != "<" or code[found.start() - 1] not in " <"):
+            stack.append(_Group(token))
+        elif token == _CLOSERS.get(top.opener):
+            top.text = top.opener + _flat(top.parts) + token
+            top.tall = _tall(top.parts) or (top.opener == "{" and (";" in top.parts or "=>" in top.parts))
+            stack.pop()
+            stack[-1].parts.append(top)
+        else:
+            top.parts.append(token)
+    assert len(stack) == 1, code
+    return stack[0].parts
+
+
+def _tall(parts: _Parts) -> bool:
+    return any(isinstance(part, _Group) and part.tall for part in parts)
+
+
+def _is_block(part: str | _Group) -> bool:
+    return isinstance(part, _Group) and part.opener == "{"
+
+
+def _split(parts: _Parts, separators: str) -> list[_Parts]:
+    """Statements, fields or arguments, each with its separator."""
+    pieces: list[_Parts] = [[]]
+    for index, part in enumerate(parts):
+        piece = pieces[-1]
+        if piece or part != " ":
+            piece.append(part)
+        if isinstance(part, str):
+            if part in separators:
+                pieces.append([])
+        elif piece[0] == "#" and len(piece) == 2:
+            pieces.append([])
+        elif ";" in separators and _is_block(part):
+            following = _flat(parts[index + 1 : index + 3])
+            if re.match(r" [\w(*#]", following) and following not in (" else", " as"):
+                pieces.append([])
+    for piece in pieces:
+        while piece and piece[-1] == " ":
+            piece.pop()
+    return [piece for piece in pieces if piece]
+
+
+def _lay(parts: _Parts, indent: str, head: str = "") -> list[str]:
+    text = _flat(parts)
+    control = bool(_CONTROL.match(text)) and any(map(_is_block, parts))
+    fits = len(indent + head + text) <= WIDTH
+    if fits and not control and not _tall(parts):
+        return [indent + head + text]
+    blocks = [index for index, part in enumerate(parts) if _is_block(part) and str(part) != "{}"]
+    if blocks:
+        return _lay_blocks(parts, blocks, indent, head)
+    groups = [
+        (part.tall, part.opener != "<", len(part.text), index)
+        for index, part in enumerate(parts)
+        if isinstance(part, _Group) and part.parts
+    ]
+    if not groups or not max(groups)[1]:
+        return [indent + head + text]
+    if not head and text.startswith(("pub type", "pub const")) and " = " in text:
+        left, right = text.split(" = ", 1)
+        if len(indent + _INDENT + right) <= WIDTH:
+            return [f"{indent}{left} =", indent + _INDENT + right]
+    return _lay_arguments(parts, max(groups)[-1], indent, head)
+
+
+def _lay_blocks(parts: _Parts, blocks: list[int], indent: str, head: str) -> list[str]:
+    lines: list[str] = []
+    start = 0
+    for index in blocks:
+        block = parts[index]
+        assert isinstance(block, _Group)
+        lines += _lay([*parts[start:index], "{"], indent, head)
+        pieces = _split(block.parts, ";,")
+        if "," in block.parts and pieces[-1][-1] != ",":
+            pieces[-1].append(",")
+        for piece in pieces:
+            lines += _lay(piece, indent + _INDENT)
+        head, start = "}", index + 1
+    return lines + _lay(parts[start:], indent, head)
+
+
+def _lay_arguments(parts: _Parts, index: int, indent: str, head: str) -> list[str]:
+    group = parts[index]
+    assert isinstance(group, _Group)
+    opening = head + _flat(parts[:index]) + group.opener
+    rest: _Parts = [_CLOSERS[group.opener], *parts[index + 1 :]]
+    pieces = _split(group.parts, ",")
+    leading = "".join(f"{_flat(piece)} " for piece in pieces[:-1])
+    if (_tall(pieces[-1]) or _is_block(pieces[-1][-1])) and not any(map(_tall, pieces[:-1])):
+        hugged = _lay(pieces[-1], indent, opening + leading)
+        if hugged[0].endswith("{") and len(hugged[0]) <= WIDTH:
+            return hugged[:-1] + _lay(rest, indent, hugged[-1].strip())
+    listed = len(pieces) > 1 or (group.opener == "(" and bool(re.search(r"[\w>]\($", opening)))
+    if listed and pieces[-1][-1] not in (",", ".") and not re.search(r"\b(if|match|return) \($", opening):
+        pieces[-1].append(",")
+    inner = [line for piece in pieces for line in _lay(piece, indent + _INDENT)]
+    return [indent + opening, *inner, *_lay(rest, indent)]
+
+
+def laid_out(*items: str, depth: int = 0) -> str:
+    """Each of `items` is a comment line, an attribute, or a whole item or statement."""
+    indent = _INDENT * depth
+    lines: list[str] = []
+    for item in items:
+        plain = len(indent + item) <= WIDTH and "{" not in item
+        lines += [indent + item] if plain or item.startswith(("//", "#")) else _lay(_parse(item), indent)
+    return "\n".join(lines)

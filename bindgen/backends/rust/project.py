@@ -1,0 +1,100 @@
+"""The crate around the sources: its manifest, and the build script that finds or builds the library."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from bindgen.backends.rust.names import string
+from bindgen.backends.rust.pretty import laid_out
+from bindgen.backends.rust.vendored import vendored
+from bindgen.backends.templating import render
+from bindgen.lower import Plan
+from bindgen.model.library import Library
+
+Linking = Literal["system", "sources", "cmake", "lazy"]
+
+
+@dataclass(frozen=True, slots=True)
+class _Crate:
+    name: str
+    version: str
+    library: str
+    linking: Linking
+    compiles: bool
+    flags: bool
+    settings: str
+
+
+def linking(library: Library) -> Linking:
+    """A library outside the system's folders is loaded lazily too: no rpath would reach the final binary."""
+    binary = library.binary
+    if binary.bundle:
+        return "lazy"
+    if binary.cmake or binary.c_sources:
+        return "cmake" if binary.cmake else "sources"
+    return "lazy" if Path(binary.library).is_absolute() else "system"
+
+
+def semantic(version: str) -> str:
+    """Cargo wants three numbers. Whatever follows them becomes a pre-release."""
+    found = re.fullmatch(r"(\d+)(?:\.(\d+))?(?:\.(\d+))?(.*)", version)
+    *numbers, rest = found.groups("0") if found else ("0", "0", "0", version)
+    suffix = "-".join(re.findall(r"[0-9A-Za-z]+", rest))
+    if not re.fullmatch(r"([-+][0-9A-Za-z]+([-.][0-9A-Za-z]+)*)*", rest):
+        rest = f"-{suffix}" if suffix else ""
+    return ".".join(str(int(number)) for number in numbers) + rest
+
+
+def _file_names(library: Library) -> list[str]:
+    name = Path(library.binary.library).name
+    named = [name] if re.search(r"\.(so|dylib)\b", name) or "/" in library.binary.library else []
+    bundled = [each.name for each in library.binary.bundle[-1:]]
+    return list(dict.fromkeys([*(named or [f"lib{name}.so", f"lib{name}.dylib"]), *bundled]))
+
+
+def project_files(plan: Plan) -> dict[str, str | bytes]:
+    library, shim = plan.api.library, plan.native.shim_source
+    binary, how = library.binary, linking(library)
+    copies = vendored(plan, built=how in ("sources", "cmake"))
+    compiles = how == "sources" or shim is not None
+    settings: dict[str, str | list[str]] = {}
+    if compiles:
+        settings["SHIM"] = [plan.native.shim_path] if shim else []
+        settings["INCLUDE_DIRS"] = list(map(copies.place, plan.native.shim_include_dirs))
+        settings["DEFINES"] = list(library.sources.defines)
+    if how == "sources":
+        settings |= {"SOURCES": list(map(copies.place, binary.c_sources)), "LINK": list(binary.link)}
+    elif how == "cmake" and binary.cmake:
+        settings |= {"PROJECT": copies.place(binary.cmake.folder), "TARGET": binary.cmake.target}
+        settings["OPTIONS"] = [f"-D{name}={value}" for name, value in binary.cmake.options.items()]
+    else:
+        own = [Path(binary.library).parent] if Path(binary.library).is_absolute() and not binary.bundle else []
+        settings["PATH_VARIABLE"] = library.path_variable
+        settings["FOLDERS"] = [each.as_posix() for each in (*own, *binary.library_dirs)]
+        settings |= {"FILE_NAMES": _file_names(library)} if how == "lazy" else {"LIBRARY": binary.library}
+    constants = [
+        f"const {name}: &str = {string(value)};"
+        if isinstance(value, str)
+        else f"const {name}: &[&str] = &[{', '.join(map(string, value))}];"
+        for name, value in {"NAME": library.name, **settings}.items()
+    ]
+    crate = _Crate(
+        name=json.dumps(library.names.rust_crate),
+        version=semantic(library.version),
+        library=library.name,
+        linking=how,
+        compiles=compiles,
+        flags=any(enum.flags for enum in plan.api.enums.values()),
+        settings=laid_out(*constants),
+    )
+    files: dict[str, str | bytes] = {
+        "Cargo.toml": render("rust/Cargo.toml.j2", crate=crate),
+        "build.rs": render("rust/build/build.rs.j2", crate=crate),
+        **plan.native.shim_files,
+        **copies.files,
+    }
+    if how == "cmake":
+        files["native/static.cmake"] = render("rust/build/static.cmake")
+    return files

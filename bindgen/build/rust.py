@@ -1,0 +1,29 @@
+"""Builds the Rust crate, with any prebuilt libraries inside."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from bindgen.backends.rust.project import linking, semantic
+from bindgen.build.job import Built, Job, host_platform
+from bindgen.build.tools import Tool, on_path, run
+
+CARGO = Tool("Cargo", "package a Rust crate", "install Rust 1.85 or later with rustup", on_path("cargo"))
+TOOLS = (CARGO,)
+
+
+def build(job: Job) -> Built:
+    added: tuple[Path, ...] = ()
+    if linking(job.library) == "lazy":
+        # The crate's build script compiles the shim.
+        added = replace(job.natives, shim=None).copy_to(job.folder / "native" / host_platform())
+    target = Path(os.environ.get("CARGO_TARGET_DIR") or job.folder / "target").absolute()
+    run(
+        [CARGO.require(), "package", "--allow-dirty", "--quiet", "--target-dir", target],
+        doing="packaging the crate",
+        fix="read Cargo's message above; `cargo build` in the generated project repeats it",
+        cwd=job.folder,
+    )
+    name = f"{job.library.names.rust_crate}-{semantic(job.library.version)}.crate"
+    notes = ("Cargo has no local repository: depend on the crate by its path",) if job.install else ()
+    return Built((target / "package" / name,), added, notes)
