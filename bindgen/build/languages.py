@@ -35,7 +35,7 @@ class Language:
 
 
 # A language comes after those that it needs.
-LANGUAGES = (Language("java"),)
+LANGUAGES = (Language("java"), Language("rust"))
 
 
 def select(names: str | Iterable[str]) -> tuple[Language, ...]:

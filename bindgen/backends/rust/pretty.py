@@ -84,6 +84,10 @@ def _lay(parts: _Parts, indent: str, head: str = "") -> list[str]:
     fits = len(indent + head + text) <= WIDTH
     if fits and not control and not _tall(parts):
         return [indent + head + text]
+    if not head and not control and not _tall(parts) and "=" in parts:
+        left, _, right = text.partition(" = ")
+        if right and max(len(indent + _INDENT + right), len(f"{indent}{left} =")) <= WIDTH:
+            return [f"{indent}{left} =", indent + _INDENT + right]
     blocks = [index for index, part in enumerate(parts) if _is_block(part) and str(part) != "{}"]
     if blocks:
         return _lay_blocks(parts, blocks, indent, head)
@@ -92,12 +96,8 @@ def _lay(parts: _Parts, indent: str, head: str = "") -> list[str]:
         for index, part in enumerate(parts)
         if isinstance(part, _Group) and part.parts
     ]
-    if not groups or not max(groups)[1]:
+    if not groups:
         return [indent + head + text]
-    if not head and text.startswith(("pub type", "pub const")) and " = " in text:
-        left, right = text.split(" = ", 1)
-        if len(indent + _INDENT + right) <= WIDTH:
-            return [f"{indent}{left} =", indent + _INDENT + right]
     return _lay_arguments(parts, max(groups)[-1], indent, head)
 
 
@@ -128,7 +128,7 @@ def _lay_arguments(parts: _Parts, index: int, indent: str, head: str) -> list[st
         hugged = _lay(pieces[-1], indent, opening + leading)
         if hugged[0].endswith("{") and len(hugged[0]) <= WIDTH:
             return hugged[:-1] + _lay(rest, indent, hugged[-1].strip())
-    listed = len(pieces) > 1 or (group.opener == "(" and bool(re.search(r"[\w>]\($", opening)))
+    listed = len(pieces) > 1 or bool(re.search(r"[\w>][(<]$", opening))
     if listed and pieces[-1][-1] not in (",", ".") and not re.search(r"\b(if|match|return) \($", opening):
         pieces[-1].append(",")
     inner = [line for piece in pieces for line in _lay(piece, indent + _INDENT)]

@@ -8,6 +8,7 @@ from typing import Literal
 
 from bindgen.backends.rust.names import string
 from bindgen.backends.rust.pretty import laid_out
+from bindgen.backends.rust.sources import plain
 from bindgen.backends.rust.vendored import vendored
 from bindgen.backends.templating import render
 from bindgen.lower import Plan
@@ -25,6 +26,7 @@ class _Crate:
     compiles: bool
     flags: bool
     settings: str
+    helpers: list[str]
 
 
 def linking(library: Library) -> Linking:
@@ -70,7 +72,9 @@ def project_files(plan: Plan) -> dict[str, str | bytes]:
         settings |= {"PROJECT": copies.place(binary.cmake.folder), "TARGET": binary.cmake.target}
         settings["OPTIONS"] = [f"-D{name}={value}" for name, value in binary.cmake.options.items()]
     else:
-        own = [Path(binary.library).parent] if Path(binary.library).is_absolute() and not binary.bundle else []
+        own = (
+            [Path(binary.library).parent] if Path(binary.library).is_absolute() and not binary.bundle else []
+        )
         settings["PATH_VARIABLE"] = library.path_variable
         settings["FOLDERS"] = [each.as_posix() for each in (*own, *binary.library_dirs)]
         settings |= {"FILE_NAMES": _file_names(library)} if how == "lazy" else {"LIBRARY": binary.library}
@@ -80,6 +84,7 @@ def project_files(plan: Plan) -> dict[str, str | bytes]:
         else f"const {name}: &[&str] = &[{', '.join(map(string, value))}];"
         for name, value in {"NAME": library.name, **settings}.items()
     ]
+    helpers = {"compiler": compiles, "shared_shim": compiles and how == "lazy", how: how != "sources"}
     crate = _Crate(
         name=json.dumps(library.names.rust_crate),
         version=semantic(library.version),
@@ -88,6 +93,7 @@ def project_files(plan: Plan) -> dict[str, str | bytes]:
         compiles=compiles,
         flags=any(enum.flags for enum in plan.api.enums.values()),
         settings=laid_out(*constants),
+        helpers=[plain(f"build/{name}.rs").rstrip() for name, used in helpers.items() if used],
     )
     files: dict[str, str | bytes] = {
         "Cargo.toml": render("rust/Cargo.toml.j2", crate=crate),
@@ -95,6 +101,8 @@ def project_files(plan: Plan) -> dict[str, str | bytes]:
         **plan.native.shim_files,
         **copies.files,
     }
+    if how == "lazy":
+        files["native/README"] = plain("build/README")
     if how == "cmake":
-        files["native/static.cmake"] = render("rust/build/static.cmake")
+        files["native/static.cmake"] = plain("build/static.cmake")
     return files

@@ -6,6 +6,7 @@ from bindgen.backends.rust.raw.constants import constant_item
 from bindgen.backends.rust.raw.functions import function_items, variable_items
 from bindgen.backends.rust.raw.records import Records
 from bindgen.backends.rust.raw.types import Types
+from bindgen.backends.rust.sources import plain
 from bindgen.backends.templating import render
 from bindgen.lower import Plan
 
@@ -24,12 +25,12 @@ def raw_files(plan: Plan, types: Types, records: Records, *, lazy: bool) -> dict
     constants = [constant_item(types, each) for each in header.constants.values()]
     files = {
         "mod.rs": render("rust/sys/mod.rs.j2", library=library, lazy=lazy),
-        "support.rs": render("rust/sys/support.rs"),
+        "support.rs": plain("sys/support.rs"),
         "types.rs": render("rust/sys/types.rs.j2", aliases=aliases, records=views),
         "constants.rs": render("rust/sys/constants.rs.j2", constants=constants),
         "functions.rs": render("rust/sys/items.rs.j2", items=function_items(types, plan.native, lazy=lazy)),
         "variables.rs": render("rust/sys/items.rs.j2", items=variable_items(types, plan.native, lazy=lazy)),
     }
     if lazy:
-        files["loader.rs"] = render("rust/sys/loader.rs")
+        files["loader.rs"] = plain("sys/loader.rs")
     return {f"src/sys/{name}": text for name, text in files.items()}

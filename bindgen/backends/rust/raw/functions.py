@@ -73,7 +73,9 @@ def _function(types: Types, items: Items, function: Function, call: NativeFuncti
     if lazy and call.type.variadic:
         above = [*doc(function.doc, "Returns the variadic function, to be called."), *deprecation(function)]
         body = f"unsafe {{ std::mem::transmute({_lookup(call.symbol)}) }}"
-        items.wrapped.append(laid_out(*above, f"pub fn {name}() -> {types.pointer_to(call.type)} {{ {body} }}"))
+        items.wrapped.append(
+            laid_out(*above, f"pub fn {name}() -> {types.pointer_to(call.type)} {{ {body} }}")
+        )
     elif lazy or call.shimmed or (call.fixed is not None and not call.type.variadic):
         body = _wrapper_body(types, call, names, lazy=lazy)
         items.wrapped.append(laid_out(*above, "#[inline]", f"pub unsafe {signature} {{ {body} }}"))
@@ -91,7 +93,9 @@ def _variable(types: Types, items: Items, variable: Variable, found: NativeVaria
     body = f"{_lookup(found.symbol)}.cast()"
     if found.shimmed:
         signature = c.FunctionType(c.Pointer(c.Void()), ())
-        body = f"{_callee(types, 'address', found.symbol, signature, lazy=lazy)} unsafe {{ address().cast() }}"
+        body = (
+            f"{_callee(types, 'address', found.symbol, signature, lazy=lazy)} unsafe {{ address().cast() }}"
+        )
     above = [*doc(variable.doc, "Returns the variable's address."), *deprecation(variable)]
     pointer = f"*{'const' if variable.const else 'mut'} {spelled}"
     items.wrapped.append(laid_out(*above, f"pub fn {name}() -> {pointer} {{ {body} }}"))
