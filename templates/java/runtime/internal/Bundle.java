@@ -1,0 +1,112 @@
+package bindgen_package.internal;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+
+/** The libraries inside the jar, extracted to a folder of the user's cache that is named by their content. */
+final class Bundle {
+    static final String ARCH = System.getProperty("os.arch").replace("amd64", "x86_64").replace("arm64", "aarch64");
+    static final String FOLDER = Bundle.class.getPackageName().replaceFirst("internal$", "").replace('.', '/')
+            + "native/" + system() + "-" + ARCH + "/";
+
+    private static List<Path> extracted;
+
+    private Bundle() {}
+
+    private static String system() {
+        String name = System.getProperty("os.name").toLowerCase(Locale.ROOT);
+        return name.startsWith("mac") ? "macos" : name.split(" ")[0];
+    }
+
+    /** The files in the order to load them, or none where the jar has no index for this platform. */
+    static synchronized List<Path> files() throws IOException {
+        if (extracted == null) {
+            extracted = Bundle.class.getResource("/" + FOLDER + "index") == null ? List.of() : extract();
+        }
+        return extracted;
+    }
+
+    private static List<Path> extract() throws IOException {
+        List<String> names;
+        try (InputStream index = open("index")) {
+            names = new String(index.readAllBytes(), StandardCharsets.UTF_8).lines().filter(n -> !n.isBlank()).toList();
+        }
+        MessageDigest digest = sha256();
+        long[] sizes = new long[names.size()];
+        for (int i = 0; i < sizes.length; i++) {
+            try (InputStream content = new DigestInputStream(open(names.get(i)), digest)) {
+                sizes[i] = content.transferTo(OutputStream.nullOutputStream());
+            }
+            digest.update(("/" + names.get(i) + "/" + sizes[i]).getBytes(StandardCharsets.UTF_8));
+        }
+        String key = LibraryInfo.NAME + "-" + HexFormat.of().formatHex(digest.digest(), 0, 16);
+        try {
+            return extractTo(cache().resolve("bindgen").resolve("native").resolve(key), names, sizes);
+        } catch (IOException unwritable) {
+            // A service's user may have no home. Nobody else can write to this folder.
+            Path folder = Files.createTempDirectory(key);
+            folder.toFile().deleteOnExit();
+            names.forEach(name -> folder.resolve(name).toFile().deleteOnExit());
+            return extractTo(folder, names, sizes);
+        }
+    }
+
+    private static Path cache() throws IOException {
+        String chosen = System.getenv(system().equals("windows") ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
+        Path folder = chosen != null && Path.of(chosen).isAbsolute()
+                ? Path.of(chosen)
+                : Path.of(System.getProperty("user.home"), system().equals("macos") ? "Library/Caches" : ".cache");
+        if (!folder.isAbsolute()) {
+            throw new IOException("the user has no home folder");
+        }
+        return folder;
+    }
+
+    /** Each file appears by an atomic rename, so a JVM that starts at the same time sees all of it or none. */
+    private static List<Path> extractTo(Path folder, List<String> names, long[] sizes) throws IOException {
+        Files.createDirectories(folder);
+        for (int i = 0; i < sizes.length; i++) {
+            Path file = folder.resolve(names.get(i));
+            if (Files.isRegularFile(file) && Files.size(file) == sizes[i]) {
+                continue;
+            }
+            Path partial = Files.createTempFile(folder, ".partial", null);
+            try {
+                try (InputStream content = open(names.get(i)); OutputStream out = Files.newOutputStream(partial)) {
+                    content.transferTo(out);
+                }
+                Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(partial);
+            }
+        }
+        return names.stream().map(folder::resolve).toList();
+    }
+
+    private static InputStream open(String name) throws IOException {
+        InputStream stream = Bundle.class.getResourceAsStream("/" + FOLDER + name);
+        if (stream == null) {
+            throw new IOException("the index lists " + name + ", which the jar lacks");
+        }
+        return stream;
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException impossible) {
+            throw new AssertionError("every JDK has SHA-256", impossible);
+        }
+    }
+}
