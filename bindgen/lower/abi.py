@@ -66,14 +66,15 @@ def promoted(ctype: c.CType) -> c.CType:
     return DOUBLE if isinstance(plain, c.Float) and plain.name == "float" else ctype
 
 
-def obstacle(signature: c.FunctionType, header: Header) -> str | None:
+def obstacle(signature: c.FunctionType, header: Header, *, errno: bool = False) -> str | None:
     """Why only compiled C can make this call, or None where any transport can."""
     if signature.convention != "c":
         return f"it uses the {signature.convention} calling convention"
     params = [as_parameter(param.type) for param in signature.params]
     results = [] if isinstance(c.resolved(signature.result), c.Void) else [signature.result]
     for ctype in params + results:
-        if not is_scalar(ctype) and not is_plain_struct(ctype, header):
+        # JNA loses errno on the path that passes structs.
+        if not is_scalar(ctype) and (errno or not is_plain_struct(ctype, header)):
             return f"it passes {_describe(ctype, header)} by value"
     if sum(_round_up(header.size_of(each) or 0, 8) for each in params) > 8 * MAX_ARGUMENT_WORDS:
         return f"its arguments take more than {8 * MAX_ARGUMENT_WORDS} bytes"

@@ -78,7 +78,7 @@ def lower_native(library: Library, header: Header) -> NativeLayer:
     wrappers: list[Wrapper] = []
     for name, function in header.functions.items():
         callee = _compiled_callee(function, header)
-        obstacle = "it has no symbol" if callee else abi.obstacle(function.type, header)
+        obstacle = "it has no symbol" if callee else abi.obstacle(function.type, header, errno=function.errno)
         if not obstacle:
             functions[name] = _direct(function)
         elif reason := _refusal(function, obstacle, header):

@@ -59,7 +59,8 @@ def record_view(record: Record, types: Types) -> RecordView:
         accessors += _accessors(name, doc, member.type, f"address() + {offset}", types, writable=True)
         array = c.resolved(member.type)
         if isinstance(array, c.Array) and not array.count:
-            items = f"Math.multiplyExact(Objects.checkIndex(count, Long.MAX_VALUE), {header.size_of(array.element)}L)"
+            each = header.size_of(array.element)
+            items = f"Math.multiplyExact(Objects.checkIndex(count, Long.MAX_VALUE), {each}L)"
             flexible = f"Math.max(SIZE, Math.addExact({offset}, {items}))"
     kind = "union" if record.union else "struct"
     doc = javadoc(record.doc, f"A view of <code>{escape(record.spelling or f'{kind} {record.name}')}</code>.")
@@ -99,7 +100,8 @@ def _accessors(
     if not isinstance(element, c.Array):
         return accessors
     while isinstance(element, c.Array):
-        element, count = c.resolved(element.element), count * (element.count or 0)
+        count *= element.count or 0
+        element = c.resolved(element.element)
     index = f"Objects.checkIndex(index, {count}L)" if count else "index"
     place = f"{place} + {types.header.size_of(element)} * {index}"
     docs = (_note(f"Returns an element of {name}."), _note(f"Sets an element of {name}."))

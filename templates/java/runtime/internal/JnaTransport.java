@@ -16,9 +16,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Calls through JNA's direct mapping, with one class for each function so that each links on its own. */
 final class JnaTransport extends JnaMemory {
-    /** Without RTLD_GLOBAL, which JNA would add, one library's symbols never replace another's. */
-    private static final int RTLD_LAZY = 1;
-
     private final Map<Class<?>, String> symbols = new ConcurrentHashMap<>();
     private final Map<String, Object> options = new HashMap<>();
 
@@ -26,6 +23,7 @@ final class JnaTransport extends JnaMemory {
         FunctionMapper mapper = (library, method) -> symbols.get(method.getDeclaringClass());
         options.put(com.sun.jna.Library.OPTION_FUNCTION_MAPPER, mapper);
         if (!Platform.isWindows()) {
+            // Without RTLD_GLOBAL, which JNA would add, one library's symbols never replace another's.
             options.put(com.sun.jna.Library.OPTION_OPEN_FLAGS, RTLD_LAZY);
         }
     }
@@ -54,6 +52,13 @@ final class JnaTransport extends JnaMemory {
             // JNA's own heading is followed by the system's reason, and then by its other attempts.
             String reason = failure.getMessage().lines().skip(1).findFirst().orElse(failure.getMessage());
             throw new UnsatisfiedLinkError(reason);
+        }
+    }
+
+    @Override
+    void share(String file) {
+        if (!Platform.isWindows()) {
+            NativeLibrary.getInstance(file, Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, RTLD_LAZY | RTLD_GLOBAL));
         }
     }
 

@@ -28,9 +28,8 @@ final class Libraries {
         if ((flags & Link.SHIM) == 0) {
             return MAIN.exporting(symbol);
         }
-        // The shim's own references resolve to the library that is already loaded. Headers whose
-        // functions are all inline have no library, so only a shim that needs one fails without it.
-        MAIN.load();
+        // A header whose functions are all inline has no library, so the shim may load without one.
+        MAIN.share();
         return SHIM.exporting(symbol);
     }
 }

@@ -21,6 +21,7 @@ final class Loader {
     private final List<String> tried = new ArrayList<>();
     private SharedLibrary library;
     private String loadedFrom;
+    private boolean reachesShim;
 
     /** {@code wanted} is a name such as "z", a file name such as "libz.so.1", or an absolute path. */
     Loader(String wanted, boolean shim) {
@@ -44,8 +45,16 @@ final class Loader {
         return library;
     }
 
+    /** Loads the library, if it can, so that the shim's calls reach it. A bundled shim is linked to it. */
+    void share() {
+        if (load() && !reachesShim) {
+            Transport.CURRENT.share(loadedFrom);
+            reachesShim = true;
+        }
+    }
+
     /** Searches, the first time only, and says whether the library is loaded. */
-    boolean load() {
+    private boolean load() {
         return library != null || tried.isEmpty() && (fromEnvironment() || fromJar() || fromSystem());
     }
 
@@ -76,7 +85,8 @@ final class Loader {
                     return false;
                 }
             }
-            return fromFile(files.get(files.size() - 1));
+            reachesShim = fromFile(files.get(files.size() - 1));
+            return reachesShim;
         } catch (IOException failure) {
             tried.add(Bundle.FOLDER + " in the jar: cannot extract: " + failure);
             return false;

@@ -10,6 +10,9 @@ public abstract class Transport {
     /** The transport in use. It is a constant, so the JIT compiler inlines calls through it. */
     public static final Transport CURRENT = choose();
 
+    static final int RTLD_LAZY = 1;
+    static final int RTLD_GLOBAL = System.getProperty("os.name").startsWith("Mac") ? 0x8 : 0x100;
+
     Transport() {}
 
     private static Transport choose() {
@@ -51,6 +54,9 @@ public abstract class Transport {
 
     /** Loads a library by path or file name, or throws UnsatisfiedLinkError with the system's reason. */
     abstract SharedLibrary open(String file);
+
+    /** Makes a loaded library's symbols visible to libraries that were not linked against it. */
+    abstract void share(String file);
 
     /** Calls a symbol that exists. The holder's class declares a native method "call" of the same type. */
     abstract MethodHandle bind(

@@ -15,11 +15,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Calls through java.lang.foreign. Pointers cross as longs, so a scalar call allocates nothing. */
 @SuppressWarnings("restricted")
 final class FfmTransport extends FfmMemory {
-    private static final int RTLD_LAZY = 1;
     private static final MemoryLayout CALL_STATE = Linker.Option.captureStateLayout();
     private static final long ERRNO_OFFSET = CALL_STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
 
@@ -34,22 +34,28 @@ final class FfmTransport extends FfmMemory {
             SymbolLookup lookup = SymbolLookup.libraryLookup(file, Arena.global());
             return symbol -> lookup.find(symbol).map(MemorySegment::address).orElse(0L);
         } catch (IllegalArgumentException failure) {
-            throw new UnsatisfiedLinkError(reason(file, failure));
+            // The JDK drops the loader's reason, such as a missing dependency, so ask again.
+            throw new UnsatisfiedLinkError(dlopen(file, RTLD_LAZY).orElse(failure.getMessage()));
         }
     }
 
-    /** The JDK drops the loader's reason, such as a missing dependency, so this asks again. */
-    private static String reason(String file, Exception failure) {
-        if (LINKER.defaultLookup().find("dlerror").isEmpty()) {
-            return failure.getMessage();
+    @Override
+    void share(String file) {
+        dlopen(file, RTLD_LAZY | RTLD_GLOBAL);
+    }
+
+    /** Calls dlopen where the system has it, and returns its complaint. */
+    private static Optional<String> dlopen(String file, int flags) {
+        if (LINKER.defaultLookup().find("dlopen").isEmpty()) {
+            return Optional.empty();
         }
         ValueLayout word = ValueLayout.JAVA_LONG;
         MethodHandle dlopen = libc("dlopen", FunctionDescriptor.of(word, word, ValueLayout.JAVA_INT));
         MethodHandle dlerror = libc("dlerror", FunctionDescriptor.of(word));
         try (Scratch scratch = Scratch.open()) {
-            long handle = (long) dlopen.invokeExact(scratch.utf8(file), RTLD_LAZY);
+            long handle = (long) dlopen.invokeExact(scratch.utf8(file), flags);
             long message = (long) dlerror.invokeExact();
-            return handle == 0 && message != 0 ? Memory.getString(message) : failure.getMessage();
+            return Optional.ofNullable(handle == 0 ? Memory.getString(message) : null);
         } catch (Throwable unexpected) {
             throw Link.rethrow(unexpected);
         }
@@ -141,7 +147,8 @@ final class FfmTransport extends FfmMemory {
             target = MethodHandles.filterArguments(target, 0, address);
             List<Class<?>> rest = target.type().dropParameterTypes(0, 1).parameterList();
             MethodHandle giveRoom = MethodHandles.dropArguments(MethodHandles.identity(MemorySegment.class), 1, rest);
-            MethodHandle fresh = MethodHandles.insertArguments(own("fresh", MemorySegment.class, long.class), 0, result.size());
+            MethodHandle fresh = own("fresh", MemorySegment.class, long.class);
+            fresh = MethodHandles.insertArguments(fresh, 0, result.size());
             target = MethodHandles.foldArguments(MethodHandles.foldArguments(giveRoom, target), fresh);
         }
         Arena arena = Arena.ofShared();
