@@ -20,7 +20,7 @@ lint: setup-lint
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
-	.venv/bin/lint-imports
+	.venv/bin/lint-imports --no-logo
 	grep -rlE '^#!/.*\b(ba)?sh$$' .ci scripts | xargs shellcheck
 
 format: setup-lint
