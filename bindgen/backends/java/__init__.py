@@ -1,1 +1,16 @@
-"""The Java backend."""
+"""The Java backend: a Maven project with the raw and the safe layer."""
+
+from bindgen.backends.java.project import project_files
+from bindgen.backends.java.raw import raw_files
+from bindgen.lower import Plan
+from bindgen.model.project import Project
+
+
+def render(plan: Plan) -> Project:
+    library = plan.api.library
+    files: dict[str, str | bytes] = {
+        **project_files(library),
+        **plan.native.shim_files,
+        **raw_files(library, plan.api.header, plan.native),
+    }
+    return Project("java", files)
