@@ -87,7 +87,7 @@ def test_inspect_names_the_rule_and_writes_nothing(tally):
         contract.write('[functions."tally_su*"]\nparams.values = { length = "count" }\n')
     before = snapshot(tally)
     text = bindgen("inspect", cwd=tally).stdout
-    assert re.search(r"safe +function tally_sum .*\n.*const int \*values.*\n +rule: .*tally_su\*", text), text
+    assert re.search(r"safe +function tally_sum .*\n.*\(values: .*\n +rule: .*tally_su\*", text), text
     assert snapshot(tally) == before
 
 
