@@ -12,6 +12,9 @@ MAVEN = Tool("Maven", "build jars", "install it (Debian: apt install maven)", on
 # A build is over before the optimising compiler would pay for itself.
 _SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1"
 
+# The JVM's warnings about Maven's own libraries, and Maven's advice on flags that the user cannot pass.
+_NOISE = r"WARNING: |\[ERROR\] ?($|To see the full|Re-run Maven|For more information|(-> )?\[Help)"
+
 
 def maven(folder: Path, *arguments: str) -> str:
     """Runs Maven in `folder`, on the newest JDK that the jars can use."""
@@ -20,6 +23,7 @@ def maven(folder: Path, *arguments: str) -> str:
         [MAVEN.require(), "--batch-mode", "--quiet", "-Dstyle.color=never", *arguments],
         cwd=folder,
         env={"JAVA_HOME": str(JDK.require()), "MAVEN_OPTS": options},
+        noise=_NOISE,
         doing=f"building the {folder.name} package",
         fix="check that Maven can reach its repositories, and that any overlay code compiles",
     )

@@ -86,10 +86,11 @@ def run(
     fix: str,
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
+    noise: str = "(?!)",
 ) -> str:
     """Runs a command, with `env` added to ours, and returns its output and errors together.
 
-    A failure becomes "<doing> failed", with the end of that output.
+    A failure becomes "<doing> failed", with the end of that output, less the lines that start as `noise` does.
     """
     try:
         done = subprocess.run(
@@ -108,7 +109,9 @@ def run(
             Problem(f"{doing} failed: cannot run {command[0]}: {error.strerror}", fix)
         ) from None
     if done.returncode:
-        lines = _COLOUR.sub("", done.stdout).rstrip().splitlines()
+        # `cwd` is a scratch folder that will be gone when the message is read.
+        output = _COLOUR.sub("", done.stdout.replace(f"{cwd}{os.sep}", "") if cwd else done.stdout)
+        lines = [line for line in output.rstrip().splitlines() if not re.match(noise, line)]
         tail = "".join(f"\n    {line}" for line in lines[-_LINES_SHOWN:])
         cause = f"{doing} failed: {Path(command[0]).name} exited with status {done.returncode}{tail}"
         raise BindgenError(Problem(cause, fix))

@@ -119,7 +119,9 @@ def test_c_that_does_not_build(generated, source, expected):
 
 def test_overlay_that_does_not_compile(generated):
     write_files(generated, {"overlay/java/src/main/java/tally/Extra.java": "package tally; class Extra {"})
-    assert "Extra.java" in refused(generated, "package")
+    message = refused(generated, "package")
+    assert " src/main/java/tally/Extra.java:[1," in message
+    assert "WARNING" not in message
 
 
 def test_no_room_on_the_disk(generated):

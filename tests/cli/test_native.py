@@ -106,7 +106,7 @@ def test_cmake_project(tally):
     files = {"CMakeLists.txt": CMAKE, "base.c": "int base(void) { return 100; }", "tally.c": ON_BASE}
     write_files(tally, {**files, "bindgen.toml": contract % "tally"})
     natives = built(tally)
-    assert names(natives) == ["libbase.so.3", "libtally.so", "libtally_shim.so"]
+    assert names(natives) == ["libbase.so", "libtally.so", "libtally_shim.so"]
     assert call(TWICE, *natives.files) == 1142
 
     write_files(tally, {"tally.c": SOURCE})
