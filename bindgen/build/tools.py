@@ -90,7 +90,7 @@ def run(
 ) -> str:
     """Runs a command, with `env` added to ours, and returns its output and errors together.
 
-    A failure becomes "<doing> failed", with the end of that output, less the lines that start as `noise` does.
+    A failure becomes "<doing> failed", with the end of that output, less lines that match `noise`.
     """
     try:
         done = subprocess.run(
