@@ -59,7 +59,6 @@ final class BindgenCallbacks {
         }
 
         void strengthen() {
-            holder = null;
             strong = weak.get();
         }
 

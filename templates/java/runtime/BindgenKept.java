@@ -68,6 +68,7 @@ final class BindgenKept {
 
     void forget(BindgenCallbacks.Entry entry) {
         anchored.remove(entry);
+        entry.holder = null;
         Map<Object, Object> held = anchors.get();
         if (held != null) {
             held.remove(entry);
@@ -77,16 +78,14 @@ final class BindgenKept {
     /** Gives the callbacks back to the table: the destructor may run after the wrapper has gone. */
     void holdStrongly() {
         strong = true;
-        for (BindgenCallbacks.Entry entry : List.copyOf(anchored)) {
-            entry.strengthen();
-            forget(entry);
-        }
+        anchored.forEach(BindgenCallbacks.Entry::strengthen);
     }
 
     /** Passes everything to an heir or, given null, keeps it for ever. */
     void bequeath(BindgenKept heir) {
         List<BindgenCallbacks.Entry> entries = List.copyOf(anchored);
         holdStrongly();
+        entries.forEach(this::forget);
         List<Runnable> all = takeReleases();
         if (heir != null) {
             entries.forEach(heir::anchor);

@@ -186,19 +186,19 @@ final class BindgenNode extends BindgenMember {
 
     /**
      * Puts the node under a guard, which the caller holds, or on a home, or both. An unguarded node
-     * must be in the caller's call and no other: if not, this fails and changes nothing.
+     * must be new, or in the caller's call and no other: if not, this changes nothing and fails.
      */
     boolean restrict(BindgenGuard newGuard, BindgenHome newHome) {
         long seen = state;
         boolean shared = (seen & GUARDED) == 0;
         if (shared) {
-            while ((seen & CALLS) == CALL && !STATE.compareAndSet(this, seen, seen | EXCLUSIVE)) {
+            while ((seen & CALLS) <= CALL && !STATE.compareAndSet(this, seen, seen | EXCLUSIVE)) {
                 seen = state;
             }
-            if ((seen & CALLS) != CALL) {
+            if ((seen & CALLS) > CALL) {
                 return false;
             }
-            calls = (seen & EXCLUSIVE) != 0 ? ALONE : 1;
+            calls = (seen & EXCLUSIVE) != 0 ? ALONE : (int) (seen & CALLS);
         }
         if (guard == null && newGuard != null) {
             guard = newGuard;
@@ -208,7 +208,7 @@ final class BindgenNode extends BindgenMember {
             home = newHome;
         }
         if (shared) {
-            STATE.getAndAdd(this, GUARDED - EXCLUSIVE - CALL);
+            STATE.getAndAdd(this, GUARDED - EXCLUSIVE - (seen & CALLS));
         }
         return true;
     }

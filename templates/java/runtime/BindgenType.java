@@ -58,7 +58,7 @@ final class BindgenType<T extends Handle> {
             BindgenLease lease,
             Handle[] parents) {}
 
-    private static final Handle[] NO_PARENTS = {};
+    private static final Handle[] NONE = {};
 
     final String name;
     final Destructor destructor;
@@ -82,7 +82,15 @@ final class BindgenType<T extends Handle> {
      * @param dependencies entered handles or their dependencies; nulls are skipped
      */
     T own(long address, Manager manager, Handle... dependencies) {
-        return address == 0 ? null : adopt(address, manager, null, null, dependencies);
+        return address == 0 ? null : adopt(address, manager, null, null, NONE, dependencies);
+    }
+
+    /**
+     * As {@link #own}, for a result that took over the objects of consumed arguments (nulls are
+     * skipped): commits each into it, even if this throws. For address 0 it commits nothing.
+     */
+    T ownConsuming(long address, Manager manager, Handle[] consumed, Handle... dependencies) {
+        return address == 0 ? null : adopt(address, manager, null, null, consumed, dependencies);
     }
 
     /** As {@link #own}, for a new reference to an entered handle's object: they share one guard. */
@@ -91,7 +99,7 @@ final class BindgenType<T extends Handle> {
             return null;
         }
         BindgenHome home = original.bindgenNode.loan ? null : original.bindgenHome();
-        return adopt(address, manager, original.bindgenGuard(), home, dependencies);
+        return adopt(address, manager, original.bindgenGuard(), home, NONE, dependencies);
     }
 
     /** Wraps an object that lives as long as its lender. */
@@ -115,7 +123,7 @@ final class BindgenType<T extends Handle> {
             return null;
         }
         return statics.computeIfAbsent(
-                address, key -> wrap(newNode(address, null, null), NO_PARENTS));
+                address, key -> wrap(newNode(address, null, null), NONE));
     }
 
     /**
@@ -131,7 +139,7 @@ final class BindgenType<T extends Handle> {
         BindgenGuard held = guard != null && guard.isHeld() ? guard : null;
         BindgenNode node = new BindgenNode(this, address, held, BindgenHome.current());
         node.loan = true;
-        return wrap(node, lender == null ? NO_PARENTS : new Handle[] {lender});
+        return wrap(node, lender == null ? NONE : new Handle[] {lender});
     }
 
     private T borrow(long address, Handle lender, BindgenLease.Stamp stamp) {
@@ -169,7 +177,12 @@ final class BindgenType<T extends Handle> {
     }
 
     private T adopt(
-            long address, Manager manager, BindgenGuard guard, BindgenHome home, Handle[] parents) {
+            long address,
+            Manager manager,
+            BindgenGuard guard,
+            BindgenHome home,
+            Handle[] consumed,
+            Handle[] parents) {
         BindgenGuard familyGuard = guard;
         BindgenHome familyHome = home;
         for (Handle parent : parents) {
@@ -180,12 +193,14 @@ final class BindgenType<T extends Handle> {
         }
         BindgenNode node = newNode(address, familyGuard, familyHome);
         node.owned = true;
-        T handle = wrap(node, parents.length == 0 ? NO_PARENTS : parents);
+        T handle = wrap(node, parents.length == 0 ? NONE : parents);
         List<BindgenGuard> borrowed = parents.length == 0 ? List.of() : new ArrayList<>(0);
-        IllegalStateException refusal;
+        if (consumed.length != 0) {
+            node.visit(name); // Another thread may close it before it has inherited.
+        }
         BindgenSweep sweep = null;
         synchronized (BindgenGraph.LOCK) {
-            refusal = link(node, parents, borrowed);
+            IllegalStateException refusal = link(node, parents, borrowed);
             if (refusal == null && manager != null) {
                 refusal = manager.bindgenRoster.refusal();
             }
@@ -198,7 +213,16 @@ final class BindgenType<T extends Handle> {
             }
         }
         borrowed.forEach(BindgenGuard::release);
+        if (consumed.length != 0) {
+            for (Handle predecessor : consumed) {
+                if (predecessor != null) {
+                    predecessor.bindgenCommitInto(handle);
+                }
+            }
+            node.endVisit();
+        }
         if (sweep != null) {
+            sweep.attempt(BindgenCallbacks::check); // The caller will not reach its own check.
             sweep.runAndThrow();
         }
         if (node.home != null && node.home.isCurrent()) {

@@ -200,8 +200,8 @@ public abstract class Handle implements AutoCloseable {
     }
 
     /**
-     * Commits, and passes this handle's callbacks, blocks and dependencies to the entered or newly
-     * made handle that took it, if not null. This may follow {@link #bindgenCommit}.
+     * Commits, and passes this handle's callbacks, blocks and dependencies to the entered handle
+     * that took it, if not null. For a result that took it, see {@link BindgenType#ownConsuming}.
      */
     final void bindgenCommitInto(Handle holder) {
         bindgenCommit();
