@@ -1,5 +1,7 @@
 """Which C types every foreign-function library (libffi, java.lang.foreign, rustc) passes correctly."""
 
+from collections.abc import Iterator
+
 from bindgen.model import ctype as c
 from bindgen.model.header import Header
 
@@ -78,7 +80,45 @@ def obstacle(signature: c.FunctionType, header: Header, *, errno: bool = False) 
             return f"it passes {_describe(ctype, header)} by value"
     if sum(_round_up(header.size_of(each) or 0, 8) for each in params) > 8 * MAX_ARGUMENT_WORDS:
         return f"its arguments take more than {8 * MAX_ARGUMENT_WORDS} bytes"
+    if header.target.triple.startswith("x86_64") and _trips_libffi(params, results, header):
+        return "libffi misplaces a struct that takes the last integer register"
     return None
+
+
+def _trips_libffi(params: list[c.CType], results: list[c.CType], header: Header) -> bool:
+    """Whether a struct of an integer word and a floating word takes the sixth integer register.
+
+    The libffi in JNA then copies both words there, overwriting the first floating argument.
+    """
+    integers, reals = sum(not _words(each, header) for each in results), 0
+    for ctype in params:
+        words = _words(ctype, header)
+        if words == "if" and integers == 5 and 0 < reals < 8:
+            return True
+        if integers + words.count("i") <= 6 and reals + words.count("f") <= 8:
+            integers, reals = integers + words.count("i"), reals + words.count("f")
+    return False
+
+
+def _words(ctype: c.CType, header: Header) -> str:
+    """System V's register for each word of a value, `i` or `f`. A value passed in memory has none."""
+    size = header.size_of(ctype) or 0
+    if size > 16:
+        return ""
+    integers = {offset // 8 for offset in _integer_offsets(ctype, 0, header)}
+    return "".join("i" if word in integers else "f" for word in range(_round_up(size, 8) // 8))
+
+
+def _integer_offsets(ctype: c.CType, offset: int, header: Header) -> Iterator[int]:
+    match c.resolved(ctype):
+        case c.RecordType(name):
+            for member in header.members(header.records[name]):
+                yield from _integer_offsets(member.type, offset + member.offset, header)
+        case c.Array(element, count):
+            for index in range(count or 0):
+                yield from _integer_offsets(element, offset + index * (header.size_of(element) or 0), header)
+        case c.Bool() | c.Int() | c.EnumType() | c.Pointer():
+            yield offset
 
 
 def _describe(ctype: c.CType, header: Header) -> str:

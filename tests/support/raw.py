@@ -61,11 +61,15 @@ def build_raw_java(folder, library, header):
 
 
 def constructs_java(once):
-    """A folder with the fixture's raw layer and test programs in `classes`, and its libraries in `lib`."""
+    """A folder with the fixture's raw layer and test programs in `classes`, and its libraries in `lib`.
+
+    That shim is not linked against the library. The one in `linked` is, as in a jar that bundles both.
+    """
 
     def build(folder):
         shared_library(folder / "lib/libconstructs.so", CONSTRUCTS / "constructs.c")
-        build_raw_java(folder, *constructs())
+        native = build_raw_java(folder, *constructs())
+        build_shim(folder / "linked", native, flags=[f"-L{folder / 'lib'}", "-lconstructs"])
         javac(folder / "classes", ROOT / "tests/java/raw")
 
     return once("constructs-java", build)

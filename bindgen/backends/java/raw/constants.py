@@ -8,11 +8,10 @@ from bindgen.backends.java import names
 from bindgen.backends.java.javadoc import javadoc
 from bindgen.backends.java.raw.types import primitive
 from bindgen.model import ctype as c
-from bindgen.model.header import Constant, Header
+from bindgen.model.header import Constant
 
 # A class file holds 65,535 bytes of one string, and up to six for a character.
 _LITERAL_LENGTH = 10_000
-_ENCODINGS = {1: "utf-8", 2: "utf-16-le", 4: "utf-32-le"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +23,8 @@ class ConstantView:
     literal: str
 
 
-def constant_view(constant: Constant, header: Header) -> ConstantView:
-    java, literal = constant_literal(constant, header)
+def constant_view(constant: Constant) -> ConstantView:
+    java, literal = constant_literal(constant)
     doc = ""
     if constant.doc or constant.deprecated is not None:
         doc = javadoc(constant.doc, deprecated=constant.deprecated, indent=4)
@@ -34,13 +33,12 @@ def constant_view(constant: Constant, header: Header) -> ConstantView:
     )
 
 
-def constant_literal(constant: Constant, header: Header) -> tuple[str, str]:
+def constant_literal(constant: Constant) -> tuple[str, str]:
     """The Java type and the expression of a constant's value."""
     value, plain = constant.value, c.resolved(constant.type)
     if isinstance(value, bytes):
-        width = header.size_of(plain.element) if isinstance(plain, c.Array) else 1
         try:
-            return "String", _text(value.decode(_ENCODINGS[width or 1]))
+            return "String", _text(value.decode())
         except UnicodeDecodeError:
             return "byte[]", f"{_text(value.decode('latin-1'))}.getBytes(StandardCharsets.ISO_8859_1)"
     if isinstance(value, float) or isinstance(plain, c.Float):

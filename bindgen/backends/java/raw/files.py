@@ -1,5 +1,6 @@
 """Renders the files of the raw layer."""
 
+import re
 from dataclasses import dataclass, field
 
 from bindgen.backends.java import names
@@ -20,6 +21,7 @@ from bindgen.model.problems import BindgenError, Problem
 # A class has 65,535 entries in its constant pool, and as many bytes of static initializer.
 _POOL_BUDGET = 60_000
 
+_DOC_COMMENT = re.compile(r"^ *(?:/\*)?\*.*", re.MULTILINE)
 _IMPORTS = (
     ("Bits.", "{}.internal.Bits"),
     ("Link.", "{}.internal.Link"),
@@ -68,7 +70,8 @@ def raw_files(library: Library, header: Header, native: NativeLayer) -> dict[str
 
 
 def _source(package: str, body: str) -> str:
-    imports = sorted(name.format(package) for use, name in _IMPORTS if use in body)
+    code = _DOC_COMMENT.sub("", body)
+    imports = sorted(name.format(package) for use, name in _IMPORTS if use in code)
     return render("java/raw/file.java.j2", package=package, imports=imports, body=body)
 
 
@@ -91,7 +94,7 @@ def _main_classes(library: Library, native: NativeLayer, types: Types) -> dict[s
     for (name, access), address in zip(native.variables.items(), addresses, strict=True):
         part_with_room(20).variables.append(variable_view(header.variables[name], access, address, types))
     for constant in header.constants.values():
-        view = constant_view(constant, header)
+        view = constant_view(constant)
         part_with_room(3 + 16 * view.literal.count("(")).constants.append(view)
 
     titles = ["C", *(f"C{number}" for number in range(1, len(parts)))]

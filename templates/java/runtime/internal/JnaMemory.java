@@ -5,6 +5,7 @@ import com.sun.jna.Pointer;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.CharBuffer;
 
 /**
  * The memory half of the JNA transport.
@@ -108,7 +109,7 @@ abstract class JnaMemory extends Transport {
         } else if (array instanceof byte[] values) {
             new Pointer(address).read(0, values, index, count);
         } else if (array instanceof char[] values) {
-            new Pointer(address).read(0, values, index, count);
+            chars(address, count).get(values, index, count);
         } else if (array instanceof short[] values) {
             new Pointer(address).read(0, values, index, count);
         } else if (array instanceof int[] values) {
@@ -133,7 +134,7 @@ abstract class JnaMemory extends Transport {
         } else if (array instanceof byte[] values) {
             new Pointer(address).write(0, values, index, count);
         } else if (array instanceof char[] values) {
-            new Pointer(address).write(0, values, index, count);
+            chars(address, count).put(values, index, count);
         } else if (array instanceof short[] values) {
             new Pointer(address).write(0, values, index, count);
         } else if (array instanceof int[] values) {
@@ -145,6 +146,11 @@ abstract class JnaMemory extends Transport {
         } else {
             new Pointer(address).write(0, (double[]) array, index, count);
         }
+    }
+
+    /** JNA's own copies take a char for a wchar_t, which has four bytes on most systems. */
+    private CharBuffer chars(long address, int count) {
+        return buffer(address, Math.multiplyExact(2, count)).order(ByteOrder.nativeOrder()).asCharBuffer();
     }
 
     @Override
@@ -192,6 +198,10 @@ abstract class JnaMemory extends Transport {
 
     @Override
     public final ByteBuffer buffer(long address, int size) {
-        return new Pointer(address).getByteBuffer(0, size);
+        if (size > OVERLAP) {
+            return new Pointer(address).getByteBuffer(0, size);
+        }
+        Window window = window(address);
+        return window.bytes().slice(window.index(address), size);
     }
 }

@@ -88,8 +88,7 @@ final class FfmTransport extends FfmMemory {
         MethodHandle call = LINKER.downcallHandle(descriptor(signature), options.toArray(Linker.Option[]::new));
         int first = 1;
         if (signature.result().isStruct()) {
-            MethodHandle room = own("room", SegmentAllocator.class, long.class, long.class);
-            room = MethodHandles.insertArguments(room, 1, signature.result().size());
+            MethodHandle room = own("room", SegmentAllocator.class, long.class);
             call = MethodHandles.dropReturn(MethodHandles.filterArguments(call, first++, room));
         }
         if (errno) {
@@ -167,8 +166,9 @@ final class FfmTransport extends FfmMemory {
         return ALL.asSlice(address, size);
     }
 
-    static SegmentAllocator room(long address, long size) {
-        return SegmentAllocator.prefixAllocator(view(address, size));
+    /** Gives the caller's own memory, which as a member of a packed struct may have any alignment. */
+    static SegmentAllocator room(long address) {
+        return (size, align) -> view(address, size);
     }
 
     private static MethodHandle viewOf(long size) {
