@@ -35,7 +35,7 @@ class Language:
 
 
 # A language comes after those that it needs.
-LANGUAGES = (Language("java"), Language("rust"))
+LANGUAGES = (Language("java"), Language("rust"), Language("python"))
 
 
 def select(names: str | Iterable[str]) -> tuple[Language, ...]:

@@ -1,0 +1,35 @@
+"""Names that Python accepts."""
+
+import keyword
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable
+
+from bindgen.model.library import Library
+
+
+class Namespace:
+    """Hands out distinct identifiers. One that is a keyword, or is taken, gains an underscore."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = set(taken)
+
+    def claim(self, wanted: str) -> str:
+        name = "".join(each if f"a{each}".isidentifier() else "_" for each in wanted)
+        name = unicodedata.normalize("NFKC", name if name.isidentifier() else f"_{name}")
+        name = re.sub("^__+", "_", name)  # A class would mangle it.
+        while name in self._taken or keyword.iskeyword(name):
+            name += "_"
+        self._taken.add(name)
+        return name
+
+
+def package_name(library: Library) -> str:
+    """The name to import. A module of the standard library, such as `zlib`, would hide its namesake."""
+    parts = [
+        f"{part}_" if keyword.iskeyword(part) else part for part in library.names.python_package.split(".")
+    ]
+    if parts[0] in sys.stdlib_module_names or parts[0] in ("cffi", "pycparser"):
+        parts[0] += "_"
+    return ".".join(parts)

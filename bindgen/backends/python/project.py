@@ -1,0 +1,49 @@
+"""What surrounds the generated modules: `pyproject.toml` and the runtime."""
+
+import re
+from dataclasses import dataclass
+
+from bindgen.backends.python.naming import package_name
+from bindgen.backends.templating import TEMPLATES, render
+from bindgen.model.library import Library
+from bindgen.model.words import pascal
+
+_PHASES = {"alpha": "a", "a": "a", "beta": "b", "b": "b", "rc": "rc", "dev": ".dev", "post": ".post"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Project:
+    name: str
+    distribution: str
+    version: str
+    top: str
+
+
+def package_folder(library: Library) -> str:
+    return "src/" + package_name(library).replace(".", "/")
+
+
+def error_name(library: Library) -> str:
+    return f"{pascal(library.name)}Error"
+
+
+def python_version(version: str) -> str:
+    """The version in the form that Python's tools ask for: `1.0-rc.1` is `1.0rc1`, and `1.0-x` is `1.0+x`."""
+    match = re.fullmatch(r"v?(\d+(?:\.\d+)*)?(.*)", version.lower(), re.DOTALL | re.ASCII)
+    assert match
+    release = ".".join(str(int(part)) for part in (match[1] or "0").split("."))
+    rest = re.findall(r"[a-z]+|[0-9]+", match[2])
+    if rest and rest[0] in _PHASES and not match[2].startswith("+"):
+        release += _PHASES[rest.pop(0)] + (str(int(rest.pop(0))) if rest and rest[0].isdigit() else "0")
+    return f"{release}+{'.'.join(part.lstrip('0') or '0' for part in rest)}" if rest else release
+
+
+def project_files(library: Library) -> dict[str, str]:
+    package, folder = package_name(library), package_folder(library)
+    distribution = re.sub(r"[._]+", "-", library.names.python_package).strip("-")
+    project = _Project(library.name, distribution, python_version(library.version), package.partition(".")[0])
+    files = {"pyproject.toml": render("python/pyproject.toml.j2", project=project), f"{folder}/py.typed": ""}
+    for path in sorted((TEMPLATES / "python/runtime").glob("*.py")):
+        text = path.read_text("utf-8").replace("BindgenPackageError", error_name(library))
+        files[f"{folder}/_runtime/{path.name}"] = text.replace("BINDGEN_PACKAGE", library.name.upper())
+    return files

@@ -1,0 +1,72 @@
+"""Builds the Python wheel, with the native libraries inside. It needs no tool and no network."""
+
+import base64
+import csv
+import hashlib
+import io
+import sys
+import sysconfig
+import tomllib
+import zipfile
+from pathlib import Path
+
+from bindgen.backends.python.naming import package_name
+from bindgen.backends.python.project import package_folder
+from bindgen.build.job import Built, Job, host_platform
+from bindgen.build.tools import Tool
+
+TOOLS: tuple[Tool, ...] = (Tool("Python", "write the wheel", "install it", lambda: Path(sys.executable)),)
+
+# The earliest time that a zip file can hold.
+_TIME = (1980, 1, 1, 0, 0, 0)
+
+
+def build(job: Job) -> Built:
+    added = job.natives.copy_to(job.folder / package_folder(job.library) / "native" / host_platform())
+    project = tomllib.loads((job.folder / "pyproject.toml").read_text("utf-8"))["project"]
+    stem = f"{project['name'].replace('-', '_').lower()}-{project['version']}"
+    tag = "py3-none-" + (sysconfig.get_platform().replace("-", "_").replace(".", "_") if added else "any")
+
+    source = job.folder / "src"
+    paths = sorted(path for path in source.rglob("*") if path.is_file())
+    files = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
+    files[f"{stem}.dist-info/METADATA"] = _headers(
+        "Metadata-Version: 2.1",
+        f"Name: {project['name']}",
+        f"Version: {project['version']}",
+        f"Summary: {project['description']}",
+        f"Requires-Python: {project['requires-python']}",
+        *(f"Requires-Dist: {each}" for each in project["dependencies"]),
+    )
+    files[f"{stem}.dist-info/WHEEL"] = _headers(
+        "Wheel-Version: 1.0",
+        "Generator: bindgen",
+        f"Root-Is-Purelib: {str(not added).lower()}",
+        f"Tag: {tag}",
+    )
+    files[f"{stem}.dist-info/RECORD"] = _record(files, f"{stem}.dist-info/RECORD")
+
+    wheel = job.folder / f"{stem}-{tag}.whl"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name, _TIME)
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+
+    package, wanted = package_name(job.library), job.library.names.python_package
+    notes = [] if package == wanted else [f"Python has a use for the name {wanted}, so import {package}"]
+    return Built((wheel,), added, tuple(notes))
+
+
+def _headers(*lines: str) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _record(files: dict[str, bytes], own_name: str) -> bytes:
+    text = io.StringIO()
+    rows = csv.writer(text, lineterminator="\n")
+    for name, content in files.items():
+        digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
+        rows.writerow((name, f"sha256={digest}", len(content)))
+    rows.writerow((own_name, "", ""))
+    return text.getvalue().encode()

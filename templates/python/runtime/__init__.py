@@ -1,0 +1,1 @@
+"""What every generated package needs at run time. Nothing here is public."""

@@ -1,0 +1,97 @@
+"""Finding the shared library and its shim, and the symbols in them."""
+
+import os
+import platform
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from .cdata import backend
+
+_SUFFIX = ".dylib" if sys.platform == "darwin" else ".so"
+_ADDRESS = backend.new_pointer_type(backend.new_void_type())
+
+
+class MissingSymbolError(LookupError):
+    """The header declares something that the library does not export."""
+
+
+class Loader:
+    """Loads `library`, a name or a file name, when its first symbol is wanted."""
+
+    def __init__(self, library: str, variable: str, shim: str | None = None) -> None:
+        self.init: Callable[[], object] | None = None
+        self._library = library
+        self._variable = variable
+        self._shim = shim
+        self._lock = threading.RLock()
+        self._loaded: dict[str, tuple[str, Any]] = {}
+        self._dependencies: list[Any] = []
+
+    def address(self, symbol: str, *, shimmed: bool = False) -> Any:
+        """The symbol as a `void *`. Other threads wait here until `init` has returned."""
+        with self._lock:
+            if self._library not in self._loaded:
+                self._load(self._library)
+                if self.init:
+                    try:
+                        self.init()
+                    except BaseException:
+                        self._dependencies.append(self._loaded.pop(self._library))
+                        raise
+            name = self._shim if shimmed and self._shim else self._library
+            if name not in self._loaded:
+                self._load(name)
+            place, library = self._loaded[name]
+        try:
+            return library.load_function(_ADDRESS, symbol)
+        except AttributeError:
+            raise MissingSymbolError(f"{place} does not export {symbol}") from None
+
+    def _load(self, name: str) -> None:
+        # A shim that was not linked against the library finds its symbols among the global ones.
+        flags = os.RTLD_LAZY | os.RTLD_NODELETE | (os.RTLD_GLOBAL if self._shim else os.RTLD_LOCAL)
+        tried = []
+        for *dependencies, place in self._places(name):
+            try:
+                self._dependencies += [backend.load_library(each, flags) for each in dependencies]
+                self._loaded[name] = place, backend.load_library(place, flags)
+            except OSError as error:
+                tried.append(f"\n  {error}")
+            else:
+                return
+        if name == self._shim:
+            fix = f"build it with `bindgen package`, or from native/{name}.c into {self._variable}"
+        else:
+            fix = f"install it, or set {self._variable} to its file or folder"
+        raise OSError(f"cannot load the library {name}; {fix}. Tried:{''.join(tried)}")
+
+    def _places(self, name: str) -> Iterator[list[str]]:
+        """Each way to load it, as files that end with the library itself."""
+        file = name if _SUFFIX in name else f"lib{name}{_SUFFIX}"
+        if value := os.environ.get(self._variable):
+            named = Path(value).absolute()
+            if named.is_dir() or name == self._shim:
+                folder = named if named.is_dir() else named.parent
+                yield [str(folder / file)]
+                yield from ([str(each)] for each in sorted(folder.glob(f"{file}.*"), reverse=True))
+            else:
+                yield [str(named)]
+        yield self._bundled(name, file)
+        yield [file]
+        if file != name:
+            from ctypes.util import find_library  # Slow to import, and seldom needed.
+
+            if soname := find_library(name):
+                yield [soname]
+
+    def _bundled(self, name: str, file: str) -> list[str]:
+        system = "macos" if sys.platform == "darwin" else sys.platform
+        machine = platform.machine().replace("arm64", "aarch64")
+        folder = Path(__file__).parent.parent / "native" / f"{system}-{machine}"
+        index = folder / "index"
+        listed = index.read_text("utf-8").splitlines() if index.is_file() and name != self._shim else []
+        files = [each for each in listed if each != f"lib{self._shim}{_SUFFIX}"]
+        return [str(folder / each) for each in files or [file]]
