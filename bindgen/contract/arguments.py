@@ -1,0 +1,242 @@
+"""Everything that goes towards C: a call's parameters, or the fields of a struct."""
+
+from dataclasses import dataclass, field, replace
+from graphlib import CycleError, TopologicalSorter
+
+from bindgen.contract.context import Site
+from bindgen.contract.enums import admits
+from bindgen.contract.expressions import ZERO, Scope
+from bindgen.contract.matching import Slot, find
+from bindgen.contract.naming import Labels, label
+from bindgen.contract.registrations import CALLBACK_KEYS, registrations_of
+from bindgen.contract.rule import Rule, Unexplained
+from bindgen.contract.values import LENGTH_KEYS, count_of, shape_of, unit_of
+from bindgen.model import ctype as c
+from bindgen.model import expr as e
+from bindgen.model import shapes
+from bindgen.model.slots import NEW_HANDLE, Arguments, Computed, Default, Input, Requirement
+
+_INPUT_KEYS = ("default", "range", "closed", "consumed", "retained_by", "exclusive", "inout", "written")
+
+
+def label_of(slot: Slot, site: Site) -> str:
+    handle = site.context.handles.of_type(slot.ctype)
+    return label(slot.rule.get("name") or (handle.name if handle and not slot.named else slot.name))
+
+
+def length_slot(slot: Slot, site: Site) -> Slot | None:
+    """The neighbour that is this slot's length, and nothing else."""
+    key = slot.rule.one_of(*LENGTH_KEYS)
+    found = find(site.slots, slot.rule[key]) if key and isinstance(slot.rule[key], str) else None
+    return found if found and found is not slot and "fixed" not in found.rule else None
+
+
+def integer_behind(slot: Slot) -> tuple[c.CType, bool]:
+    """The type of a length, and whether it is passed through a pointer."""
+    plain = c.resolved(slot.ctype)
+    return (plain.pointee, True) if isinstance(plain, c.Pointer) else (slot.ctype, False)
+
+
+def scope_of(site: Site, values: dict[str, e.Expr]) -> Scope:
+    """A scope with each slot's value under all of its names, and each handle type that is to hand."""
+    names: dict[str, e.Expr] = {}
+    given = {name: each for name, each in site.handle_arguments().items() if name in values}
+    for handle in site.context.handles.by_name.values() if given else ():
+        for path in site.context.handles.paths(handle.name, given)[:1]:
+            names[handle.c_name] = e.Ancestor(path) if path.via else values[path.param]
+    for slot in site.slots:
+        if slot.name in values:
+            names |= dict.fromkeys((f"${slot.position}", slot.rule.get("name", slot.name)), values[slot.name])
+    return Scope(site.context.header, names | values, f"`{site.owner}`")
+
+
+@dataclass
+class Inbound:
+    """Builds the `Arguments` for some of a site's slots. `section` is `params` or `fields`."""
+
+    site: Site
+    section: str
+    labels: Labels = field(default_factory=Labels)
+    inputs: list[Input] = field(default_factory=list)
+    computed: dict[str, Computed] = field(default_factory=dict)
+    requirements: list[Requirement] = field(default_factory=list)
+
+    def build(self, slots: list[Slot]) -> Arguments:
+        registrations = registrations_of(self.site, slots, self.section)
+        hidden = {name for each in registrations for name in (each.user_data, each.destroy)}
+        hidden |= {length.name for slot in slots if (length := length_slot(slot, self.site))}
+        hidden |= {self.site.neighbour(slot.rule, "tag").name for slot in slots if "tag" in slot.rule}
+        positions = {name: index for each in registrations for index, name in enumerate(each.callbacks)}
+        for slot in slots:
+            site = replace(self.site, key=f"{self.section}.{slot.name if slot.named else slot.position}")
+            if "fixed" in slot.rule:
+                self._fixed(site, slot)
+            elif slot.name in positions:
+                slot.rule.only((*CALLBACK_KEYS, "nullable", "default"), f"{site.what}, a callback")
+                self._add(site, slot, site.context.callback(site, slot, positions[slot.name]))
+            elif slot.name not in hidden:
+                self._input(site, slot)
+        self._check_order()
+        computed, requirements = tuple(self.computed.values()), tuple(self.requirements)
+        return Arguments(tuple(self.inputs), computed, (), registrations, requirements)
+
+    def require(self, condition: e.Expr, message: str) -> None:
+        self.requirements.append(Requirement(condition, message))
+
+    def _fixed(self, site: Site, slot: Slot) -> None:
+        slot.rule.only(("fixed", "string", "path", "nullable", "out"), f"{site.what}, which is fixed")
+        plain = c.resolved(slot.ctype)
+        if not isinstance(plain, c.Int | c.EnumType | c.Bool | c.Float | c.Pointer):
+            raise slot.rule.misfit("fixed", f"{site.what} is not a number or pointer", "remove `fixed`")
+        value = site.scope.expression(slot.rule, "fixed")
+        if isinstance(value, e.Number) and not isinstance(plain, c.Pointer):
+            _check_fits(value.value, slot, "fixed")
+        self.computed[slot.name] = Computed(slot.name, slot.ctype, value)
+
+    def _input(self, site: Site, slot: Slot) -> None:
+        rule = slot.rule.without(*_INPUT_KEYS)
+        if "inout" in slot.rule and not rule.given("string", *LENGTH_KEYS):
+            rule = rule.then(Rule(rule.path, {"single": True}))
+        shape = shape_of(site, slot.ctype, rule, slot.count)
+        if isinstance(shape, shapes.Items) and self.section == "params":
+            shape = self._writable(site, slot, shape)
+        made = self._add(site, slot, shape)
+        if isinstance(shape, shapes.Text | shapes.Items):
+            self._extent(site, slot, shape, made.label)
+        self._limits(site, slot, made)
+
+    def _writable(self, site: Site, slot: Slot, shape: shapes.Items) -> shapes.Items:
+        if not isinstance(shape.ctype, c.Pointer) or shape.ctype.const or "readonly" in slot.rule:
+            return shape
+        if shape.numeric and not shape.terminated and "retained_by" not in slot.rule:
+            return replace(shape, writable=True)
+        if shape.numeric or "inout" in slot.rule:
+            raise Unexplained(f"C may write to an array that is a copy: give `{site.key}` readonly or out")
+        return shape
+
+    def _add(self, site: Site, slot: Slot, shape: shapes.Shape) -> Input:
+        rule = slot.rule
+        is_handle = isinstance(shape, shapes.Handle) and self.section == "params"
+        for key in rule.given("consumed", "exclusive") if not is_handle else ():
+            raise rule.misfit(key, f"`{key}` does not fit {site.what}, which is no handle argument", "remove it")
+        made = Input(
+            slot.name,
+            self.labels.fresh(label_of(slot, site)),
+            shape,
+            _default(site, slot, shape),
+            exclusive=bool(rule.given("consumed", "exclusive")),
+            consumed=rule.get("consumed") or None,
+            retained_by=self._holder(site, slot, shape),
+            doc=slot.doc,
+        )
+        self.inputs.append(made)
+        return made
+
+    def _holder(self, site: Site, slot: Slot, shape: shapes.Shape) -> str | None:
+        rule = slot.rule
+        if "retained_by" not in rule:
+            return None
+        flat = isinstance(shape, shapes.Handle | shapes.Text) or (isinstance(shape, shapes.Items) and shape.numeric)
+        if self.section != "params" or not flat:
+            raise Unexplained(f"`{site.key}` is retained, but is not a handle, string or buffer argument")
+        holder = NEW_HANDLE if rule["retained_by"] == "result" else site.handle_argument(rule, "retained_by")[0]
+        if holder == slot.name:
+            raise rule.misfit("retained_by", f"{site.what} cannot keep itself", "name another argument")
+        return holder
+
+    def _extent(self, site: Site, slot: Slot, shape: shapes.Text | shapes.Items, shown: str) -> None:
+        given, unit, rule = e.Length(slot.name), unit_of(shape), slot.rule
+        text = isinstance(shape, shapes.Text)
+        needed = None
+        if length := length_slot(slot, site):
+            self._derive(site, slot, length, given if "length" in rule or unit == 1 else e.Binary("*", given, e.Number(unit)))
+        elif "bytes" in rule:
+            needed = site.scope.expression(rule, "bytes")
+            self._at_least(shape, slot, e.Binary("*", given, e.Number(unit)), needed, f"{rule['bytes']} bytes", shown)
+        elif needed := count_of(site, rule, unit):
+            self._at_least(shape, slot, given, needed, f"{rule['length']} elements", shown)
+        if isinstance(shape.ctype, c.Array) and (room := shape.ctype.count):
+            ends = (text and not (length or needed)) or (isinstance(shape, shapes.Items) and shape.terminated)
+            exact = not (text or length or needed or ends)
+            bound = e.Number(room - 1 if ends else room)
+            self.require(e.Binary("==" if exact else "<=", given, bound), f"{shown} must have {'exactly' if exact else 'at most'} {bound.value} {'bytes' if text else 'elements'}")
+        elif slot.count and not text:
+            self._at_least(shape, slot, given, e.Number(slot.count), f"{slot.count} elements", shown)
+
+    def _at_least(self, shape: shapes.Shape, slot: Slot, given: e.Expr, needed: e.Expr, amount: str, shown: str) -> None:
+        condition: e.Expr = e.Binary(">=", given, needed)
+        if not isinstance(needed, e.Number):
+            condition = e.Binary("&&", e.Binary(">=", needed, ZERO), condition)
+        if shapes.is_nullable(shape):
+            condition = e.Binary("||", e.Binary("==", e.Raw(slot.name, slot.ctype), ZERO), condition)
+        self.require(condition, f"{shown} must have at least {amount}")
+
+    def _derive(self, site: Site, slot: Slot, length: Slot, value: e.Expr) -> None:
+        ctype, boxed = integer_behind(length)
+        if not c.integer_of(ctype) or (boxed and self.section != "params"):
+            key = slot.rule.given(*LENGTH_KEYS)[0]
+            raise slot.rule.misfit(key, f"`{length.name}` of `{site.owner}` is not an integer", "name its length")
+        if first := self.computed.get(length.name):
+            self.require(e.Binary("==", first.value, value), f"the arrays that {length.name} measures differ in length")
+            return
+        self.computed[length.name] = Computed(length.name, ctype, value, boxed)
+        if "range" in length.rule:
+            self._range(site, length.rule, value, f"the length of {label_of(slot, site)}")
+
+    def _limits(self, site: Site, slot: Slot, made: Input) -> None:
+        rule, shape = slot.rule, made.shape
+        value: e.Expr = e.Raw(slot.name, slot.ctype)
+        if isinstance(shape, shapes.Boxed) and not shape.nullable and not shapes.in_place(shape.inner):
+            shape = shape.inner
+            value = e.Load(value, shape.ctype)
+        if "range" in rule:
+            if not isinstance(shape.ctype, c.Int):
+                raise rule.misfit("range", f"{site.what} is not an integer", "remove `range`")
+            self._range(site, rule, value, made.label)
+        enums = site.context.enums
+        if isinstance(shape, shapes.Choice) and rule.get("closed", shape.enum in enums.closed):
+            self.require(admits(enums.by_name[shape.enum], value), f"{made.label} is not a known {shape.enum}")
+        elif "closed" in rule:
+            raise rule.misfit("closed", f"{site.what} is not an enum", "give it an `enum`")
+        for inner in list(shapes.layers(shape))[1:]:
+            if isinstance(inner, shapes.Choice) and inner.enum in enums.closed:
+                raise Unexplained(f"`{site.key}` holds values of a closed enum, which cannot be checked there")
+
+    def _range(self, site: Site, rule: Rule, value: e.Expr, shown: str) -> None:
+        low, high = (site.scope.expression(rule, "range", each) for each in rule["range"])
+        texts = [bound.value if isinstance(bound, e.Number) else text for bound, text in zip((low, high), rule["range"], strict=True)]
+        within = e.Binary("&&", e.Binary(">=", value, low), e.Binary("<=", value, high))
+        self.require(within, f"{shown} must be from {texts[0]} to {texts[1]}")
+
+    def _check_order(self) -> None:
+        try:
+            TopologicalSorter({name: e.names_in(each.value) for name, each in self.computed.items()}).prepare()
+        except CycleError as cycle:
+            slot = next(each for each in self.site.slots if each.name in cycle.args[1])
+            raise slot.rule.misfit("fixed", f"`{slot.name}` is fixed by its own value", "use other names") from None
+
+
+def _check_fits(value: int | float, slot: Slot, key: str) -> None:
+    if integer := c.integer_of(slot.ctype):
+        bits = 8 * integer.size
+        lowest = -(1 << bits - 1) if integer.signed else 0
+        if not isinstance(value, int) or not lowest <= value < lowest + (1 << bits):
+            raise slot.rule.misfit(key, f"{value} does not fit `{slot.name}`, a C {integer.name}", "give one that does")
+
+
+def _default(site: Site, slot: Slot, shape: shapes.Shape) -> Default | None:
+    rule = slot.rule
+    if (value := rule.get("default")) is None:
+        return None
+    if value == "NULL" and shapes.is_nullable(shape):
+        return Default(None)
+    if isinstance(shape, shapes.Text) and isinstance(value, str) and value != "NULL":
+        return Default(value)
+    if not isinstance(shape, shapes.Scalar | shapes.Truth | shapes.Choice):
+        fix = 'only numbers and strings have defaults, and "NULL" needs `nullable`'
+        raise rule.misfit("default", f"the default does not fit {site.what}", fix)
+    number = Scope(site.context.header).constant(rule, "default").value
+    if isinstance(shape, shapes.Truth) or isinstance(shape.ctype, c.Bool):
+        return Default(bool(number))
+    _check_fits(number, slot, "default")
+    return Default(float(number) if isinstance(shape.ctype, c.Float) else number)

@@ -1,0 +1,117 @@
+"""Where each safe function stands in the package, and what it is called."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bindgen.contract.context import Context, Site
+from bindgen.contract.declared import record_named
+from bindgen.contract.expressions import Scope, member
+from bindgen.contract.matching import FunctionRules
+from bindgen.contract.naming import label, stripped
+from bindgen.contract.rule import Unexplained
+from bindgen.contract.structs import field_slots, read_field
+from bindgen.model import ctype as c
+from bindgen.model import expr as e
+from bindgen.model import shapes
+from bindgen.model.api import HandleType, SafeFunction
+from bindgen.model.slots import Arguments, Input, Output
+
+_UNARY = ("neg", "~")
+
+
+def _prefixes(context: Context, handle: HandleType) -> list[str]:
+    return context.handles.rules[handle.name].each("prefix") or [handle.c_name.removesuffix("_t") + "_"]
+
+
+def placed(context: Context, function: SafeFunction, rules: FunctionRules) -> SafeFunction:
+    rule, c_name = rules.rule, function.c_name
+    general = context.root.each("strip_prefix")
+    receiver = _receiver(context, function, rules)
+    owner = _class_of(context, function, receiver)
+    name = short = label(rule.get("name") or stripped(c_name, general), "call")
+    if owner and "name" not in rule:
+        short = label(stripped(c_name, [*_prefixes(context, owner), *general]), "call")
+    elif owner and label(owner.name) not in name:
+        name = f"{label(owner.name)}_{name}"
+    operator = rule.get("operator")
+    if operator and (not receiver or len(function.arguments.inputs) != (1 if operator in _UNARY else 2) or len(function.outputs) != 1):
+        fix = "an operator is a method with one result, and one more argument unless it is unary"
+        raise rule.misfit("operator", f"`{c_name}` cannot be the operator `{operator}`", fix)
+    return replace(
+        function,
+        name=name,
+        owner=owner.name if owner else None,
+        member=short if owner else "",
+        receiver=receiver.name if receiver else None,
+        record=context.names.of(f"{name}_result") if len(function.outputs) > 1 else None,
+        operator=operator,
+    )
+
+
+def _receiver(context: Context, function: SafeFunction, rules: FunctionRules) -> Input | None:
+    inputs, rule = function.arguments.inputs, rules.rule
+    if "method" not in rule:
+        first = inputs[0] if inputs and rule.get("method") is None else None
+        return first if first and isinstance(first.shape, shapes.Handle) and not first.shape.nullable else None
+    site = Site(context, Scope(context.header), function.c_name, slots=rules.params)
+    name, _ = site.handle_argument(rule, "method")
+    chosen = next(each for each in inputs if each.name == name)
+    if shapes.is_nullable(chosen.shape):
+        raise rule.misfit("method", f"`{name}` of `{function.c_name}` may be absent", "use `method = false`")
+    return chosen
+
+
+def _class_of(context: Context, function: SafeFunction, receiver: Input | None) -> HandleType | None:
+    """The receiver's class; else that of the handle which it makes, or whose prefix it has."""
+    handles = context.handles.by_name
+    if receiver and isinstance(receiver.shape, shapes.Handle):
+        return handles[receiver.shape.handle]
+    match function.outputs:
+        case (Output(shape=shapes.Handle(handle=made)),):
+            return handles[made]
+    general = context.root.each("strip_prefix")
+    fitting = [
+        (len(prefix), name)
+        for name, handle in handles.items()
+        for prefix in _prefixes(context, handle)
+        if function.c_name.startswith(prefix) and prefix not in general
+    ]
+    return handles[max(fitting)[1]] if fitting else None
+
+
+def getters(context: Context, handle: HandleType) -> Iterator[SafeFunction]:
+    """One function for each field that the handle's rule lists."""
+    header, rule = context.header, context.handles.rules[handle.name]
+    if "fields" not in rule:
+        return
+    pointer = c.resolved(handle.ctype)
+    pointee = c.resolved(pointer.pointee) if isinstance(pointer, c.Pointer) else pointer
+    record = record_named(pointee.name, header) if isinstance(pointee, c.RecordType) else None
+    if not record or not record.layout:
+        raise rule.misfit("fields", f"the header does not show the fields of `{handle.c_name}`", "remove `fields`")
+    this = e.Raw("self", handle.ctype)
+    slots = field_slots(header, record, rule)
+    values: dict[str, e.Expr] = {slot.name: found for slot in slots if (found := member(this, slot.name, header))}
+    receiver = Input(this.name, "self", shapes.Handle(handle.ctype, handle.name))
+    itself = replace(slots[0], name=this.name, ctype=handle.ctype, rule=rule.table(""))
+    site = Site(context, Scope(header, values | {"self": this}, f"`{handle.c_name}`"), handle.c_name, slots=[itself])
+    for slot in slots:
+        if not slot.rule.path or "skip" in slot.rule:
+            continue
+        try:
+            shape = read_field(site, slot)
+        except Unexplained as reason:
+            raise slot.rule.misfit("", f"`{slot.name}` of `{handle.c_name}` cannot be read", str(reason)) from None
+        short = label(slot.rule.get("name", slot.name))
+        yield SafeFunction(
+            name=f"{label(handle.name)}_{short}",
+            c_name=f"{handle.c_name}_field_{slot.name}",
+            doc=slot.doc,
+            function=None,
+            parameters=(),
+            arguments=Arguments((receiver,)),
+            outputs=(Output(short, shape, values[slot.name]),),
+            owner=handle.name,
+            member=short,
+            receiver=this.name,
+        )
