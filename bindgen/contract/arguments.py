@@ -118,7 +118,9 @@ class Inbound:
         rule = slot.rule
         is_handle = isinstance(shape, shapes.Handle) and self.section == "params"
         for key in rule.given("consumed", "exclusive") if not is_handle else ():
-            raise rule.misfit(key, f"`{key}` does not fit {site.what}, which is no handle argument", "remove it")
+            raise rule.misfit(
+                key, f"`{key}` does not fit {site.what}, which is no handle argument", "remove it"
+            )
         made = Input(
             slot.name,
             self.labels.fresh(label_of(slot, site)),
@@ -136,10 +138,14 @@ class Inbound:
         rule = slot.rule
         if "retained_by" not in rule:
             return None
-        flat = isinstance(shape, shapes.Handle | shapes.Text) or (isinstance(shape, shapes.Items) and shape.numeric)
+        flat = isinstance(shape, shapes.Handle | shapes.Text) or (
+            isinstance(shape, shapes.Items) and shape.numeric
+        )
         if self.section != "params" or not flat:
             raise Unexplained(f"`{site.key}` is retained, but is not a handle, string or buffer argument")
-        holder = NEW_HANDLE if rule["retained_by"] == "result" else site.handle_argument(rule, "retained_by")[0]
+        holder = (
+            NEW_HANDLE if rule["retained_by"] == "result" else site.handle_argument(rule, "retained_by")[0]
+        )
         if holder == slot.name:
             raise rule.misfit("retained_by", f"{site.what} cannot keep itself", "name another argument")
         return holder
@@ -149,21 +155,34 @@ class Inbound:
         text = isinstance(shape, shapes.Text)
         needed = None
         if length := length_slot(slot, site):
-            self._derive(site, slot, length, given if "length" in rule or unit == 1 else e.Binary("*", given, e.Number(unit)))
+            self._derive(
+                site,
+                slot,
+                length,
+                given if "length" in rule or unit == 1 else e.Binary("*", given, e.Number(unit)),
+            )
         elif "bytes" in rule:
             needed = site.scope.expression(rule, "bytes")
-            self._at_least(shape, slot, e.Binary("*", given, e.Number(unit)), needed, f"{rule['bytes']} bytes", shown)
+            self._at_least(
+                shape, slot, e.Binary("*", given, e.Number(unit)), needed, f"{rule['bytes']} bytes", shown
+            )
         elif needed := count_of(site, rule, unit):
             self._at_least(shape, slot, given, needed, f"{rule['length']} elements", shown)
         if isinstance(shape.ctype, c.Array) and (room := shape.ctype.count):
             ends = (text and not (length or needed)) or (isinstance(shape, shapes.Items) and shape.terminated)
             exact = not (text or length or needed or ends)
             bound = e.Number(room - 1 if ends else room)
-            self.require(e.Binary("==" if exact else "<=", given, bound), f"{shown} must have {'exactly' if exact else 'at most'} {bound.value} {'bytes' if text else 'elements'}")
+            amount = f"{'exactly' if exact else 'at most'} {bound.value} {'bytes' if text else 'elements'}"
+            self.require(
+                e.Binary("==" if exact else "<=", given, bound),
+                f"{shown} must have {amount}",
+            )
         elif slot.count and not text:
             self._at_least(shape, slot, given, e.Number(slot.count), f"{slot.count} elements", shown)
 
-    def _at_least(self, shape: shapes.Shape, slot: Slot, given: e.Expr, needed: e.Expr, amount: str, shown: str) -> None:
+    def _at_least(
+        self, shape: shapes.Shape, slot: Slot, given: e.Expr, needed: e.Expr, amount: str, shown: str
+    ) -> None:
         condition: e.Expr = e.Binary(">=", given, needed)
         if not isinstance(needed, e.Number):
             condition = e.Binary("&&", e.Binary(">=", needed, ZERO), condition)
@@ -175,9 +194,13 @@ class Inbound:
         ctype, boxed = integer_behind(length)
         if not c.integer_of(ctype) or (boxed and self.section != "params"):
             key = slot.rule.given(*LENGTH_KEYS)[0]
-            raise slot.rule.misfit(key, f"`{length.name}` of `{site.owner}` is not an integer", "name its length")
+            raise slot.rule.misfit(
+                key, f"`{length.name}` of `{site.owner}` is not an integer", "name its length"
+            )
         if first := self.computed.get(length.name):
-            self.require(e.Binary("==", first.value, value), f"the arrays that {length.name} measures differ in length")
+            self.require(
+                e.Binary("==", first.value, value), f"the arrays that {length.name} measures differ in length"
+            )
             return
         self.computed[length.name] = Computed(length.name, ctype, value, boxed)
         if "range" in length.rule:
@@ -195,25 +218,36 @@ class Inbound:
             self._range(site, rule, value, made.label)
         enums = site.context.enums
         if isinstance(shape, shapes.Choice) and rule.get("closed", shape.enum in enums.closed):
-            self.require(admits(enums.by_name[shape.enum], value), f"{made.label} is not a known {shape.enum}")
+            self.require(
+                admits(enums.by_name[shape.enum], value), f"{made.label} is not a known {shape.enum}"
+            )
         elif "closed" in rule:
             raise rule.misfit("closed", f"{site.what} is not an enum", "give it an `enum`")
         for inner in list(shapes.layers(shape))[1:]:
             if isinstance(inner, shapes.Choice) and inner.enum in enums.closed:
-                raise Unexplained(f"`{site.key}` holds values of a closed enum, which cannot be checked there")
+                raise Unexplained(
+                    f"`{site.key}` holds values of a closed enum, which cannot be checked there"
+                )
 
     def _range(self, site: Site, rule: Rule, value: e.Expr, shown: str) -> None:
         low, high = (site.scope.expression(rule, "range", each) for each in rule["range"])
-        texts = [bound.value if isinstance(bound, e.Number) else text for bound, text in zip((low, high), rule["range"], strict=True)]
+        texts = [
+            bound.value if isinstance(bound, e.Number) else text
+            for bound, text in zip((low, high), rule["range"], strict=True)
+        ]
         within = e.Binary("&&", e.Binary(">=", value, low), e.Binary("<=", value, high))
         self.require(within, f"{shown} must be from {texts[0]} to {texts[1]}")
 
     def _check_order(self) -> None:
         try:
-            TopologicalSorter({name: e.names_in(each.value) for name, each in self.computed.items()}).prepare()
+            TopologicalSorter(
+                {name: e.names_in(each.value) for name, each in self.computed.items()}
+            ).prepare()
         except CycleError as cycle:
             slot = next(each for each in self.site.slots if each.name in cycle.args[1])
-            raise slot.rule.misfit("fixed", f"`{slot.name}` is fixed by its own value", "use other names") from None
+            raise slot.rule.misfit(
+                "fixed", f"`{slot.name}` is fixed by its own value", "use other names"
+            ) from None
 
 
 def _check_fits(value: int | float, slot: Slot, key: str) -> None:
@@ -221,7 +255,9 @@ def _check_fits(value: int | float, slot: Slot, key: str) -> None:
         bits = 8 * integer.size
         lowest = -(1 << bits - 1) if integer.signed else 0
         if not isinstance(value, int) or not lowest <= value < lowest + (1 << bits):
-            raise slot.rule.misfit(key, f"{value} does not fit `{slot.name}`, a C {integer.name}", "give one that does")
+            raise slot.rule.misfit(
+                key, f"{value} does not fit `{slot.name}`, a C {integer.name}", "give one that does"
+            )
 
 
 def _default(site: Site, slot: Slot, shape: shapes.Shape) -> Default | None:

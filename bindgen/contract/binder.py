@@ -70,7 +70,9 @@ def bind_rules(document: Document, library: Library, header: Header, overlay: Pa
         with misfits.noted():
             handles[handle.name] = _with_outcome(handle, context, conventions)
             functions += surface.getters(context, handle)
-    verdicts = _bind_functions(FunctionBinder(context, structs, conventions), rules, functions, library, misfits)
+    verdicts = _bind_functions(
+        FunctionBinder(context, structs, conventions), rules, functions, library, misfits
+    )
     with misfits.noted():
         functions = _with_invalidation(functions, context)
     misfits += [*conventions.unfit(), *callbacks.unused()]
@@ -91,7 +93,9 @@ def bind_rules(document: Document, library: Library, header: Header, overlay: Pa
         covered=frozenset(),
         overlay=overlay,
     )
-    return trimmed(api, {*filter(None, declared), *context.enums.declared}, context.enums.c_names | callbacks.keys)
+    return trimmed(
+        api, {*filter(None, declared), *context.enums.declared}, context.enums.c_names | callbacks.keys
+    )
 
 
 def _context(document: Document, header: Header, misfits: _Misfits) -> Context:
@@ -116,7 +120,9 @@ def _reason(rules: FunctionRules, key: str) -> str:
 
 def _without_skipped(header: Header, rules: dict[str, FunctionRules]) -> Header:
     gone = {name: each for name, each in header.functions.items() if "skip" in rules[name].rule}
-    skipped = (Skipped(name, "function", _reason(rules[name], "skip"), each.location) for name, each in gone.items())
+    skipped = (
+        Skipped(name, "function", _reason(rules[name], "skip"), each.location) for name, each in gone.items()
+    )
     functions = {name: each for name, each in header.functions.items() if name not in gone}
     return replace(header, functions=functions, skipped=(*header.skipped, *skipped))
 
@@ -126,7 +132,9 @@ def _check_init(context: Context, library: Library) -> None:
     if library.init and selected(library.init, functions, root, "function", "init"):
         function = functions.get(library.init)
         if not function or function.type.params:
-            raise root.misfit("init", f"`{library.init}` is not one function without parameters", "name one that is")
+            raise root.misfit(
+                "init", f"`{library.init}` is not one function without parameters", "name one that is"
+            )
 
 
 def _with_outcome(handle: HandleType, context: Context, conventions: Conventions) -> HandleType:
@@ -140,7 +148,11 @@ def _with_outcome(handle: HandleType, context: Context, conventions: Conventions
 
 
 def _bind_functions(
-    binder: FunctionBinder, rules: dict[str, FunctionRules], functions: list[SafeFunction], library: Library, misfits: _Misfits
+    binder: FunctionBinder,
+    rules: dict[str, FunctionRules],
+    functions: list[SafeFunction],
+    library: Library,
+    misfits: _Misfits,
 ) -> dict[str, Verdict]:
     context = binder.context
     implicit = implicit_calls(context, binder.structs) | {library.init}
@@ -167,10 +179,16 @@ def _with_invalidation(functions: list[SafeFunction], context: Context) -> list[
     for function in functions:
         inputs = function.arguments.inputs
         for lender, rule in context.invalidators.get(function.c_name, {}).items():
-            hit = [each for each in inputs if isinstance(each.shape, shapes.Handle) and each.shape.handle == lender]
+            hit = [
+                each
+                for each in inputs
+                if isinstance(each.shape, shapes.Handle) and each.shape.handle == lender
+            ]
             if not hit or any(each.any_thread for each in hit):
                 cause = f"`{function.c_name}` takes no {lender} that it could have to itself"
                 raise rule.misfit("until", cause, "name functions of the lender, or use `copied`")
-            inputs = tuple(replace(each, exclusive=True, invalidates=True) if each in hit else each for each in inputs)
+            inputs = tuple(
+                replace(each, exclusive=True, invalidates=True) if each in hit else each for each in inputs
+            )
         changed.append(replace(function, arguments=replace(function.arguments, inputs=inputs)))
     return changed

@@ -43,14 +43,22 @@ class Callbacks:
         if known.any_thread and not carried and slot.rule.get("lifetime") == "call":
             raise Unexplained(f"a callback on another thread needs user data: give `{site.key}` user_data")
         self.by_name[known.name] = replace(known, slots=tuple(sorted({*known.slots, position})))
-        return shapes.Callback(slot.ctype, known.name, position, bool(slot.rule.get("nullable", plain.nullable)))
+        return shapes.Callback(
+            slot.ctype, known.name, position, bool(slot.rule.get("nullable", plain.nullable))
+        )
 
     def unused(self) -> list[Misfit]:
         typedefs = self._context.header.typedefs
         return [
-            Misfit(rule.path, f"no callback uses `{key}`", nearest(key, typedefs, f'add `callback = "{key}"` to one'))
+            Misfit(
+                rule.path,
+                f"no callback uses `{key}`",
+                nearest(key, typedefs, f'add `callback = "{key}"` to one'),
+            )
             for key, rule in self._rules.items()
-            if key not in self._used and key not in typedefs and "optional" not in rule
+            if key not in self._used
+            and key not in typedefs
+            and "optional" not in rule
             and not _named(self._context.root.values, key)
         ]
 
@@ -60,30 +68,45 @@ class Callbacks:
             described = [name for name in typedefs if name in self._rules]
             return next(iter(described or typedefs), f"{site.owner}_{label_of(slot, site)}")
         if key not in self._rules:
-            raise slot.rule.misfit("callback", f"there is no [callbacks.{key}]", nearest(key, self._rules, "add it"))
+            raise slot.rule.misfit(
+                "callback", f"there is no [callbacks.{key}]", nearest(key, self._rules, "add it")
+            )
         return str(key)
 
     def _define(self, key: str, signature: c.FunctionType, carried: bool) -> CallbackDef:
         context, rule = self._context, self._rules.get(key, Rule())
         slots = SlotMatcher().apply(slots_of(signature.params), rule, "params", f"the callback `{key}`")
         site = Site(context, Scope(context.header), key, slots=slots)
-        site = replace(site, scope=scope_of(site, {slot.name: e.Raw(slot.name, slot.ctype) for slot in slots}))
+        site = replace(
+            site, scope=scope_of(site, {slot.name: e.Raw(slot.name, slot.ctype) for slot in slots})
+        )
         try:
             crossing = (signature.result, *(slot.ctype for slot in slots))
-            if signature.variadic or signature.convention != "c" or any(isinstance(c.resolved(each), c.RecordType) for each in crossing):
-                raise Unexplained("it is variadic, has another calling convention, or passes a struct by value")
+            if (
+                signature.variadic
+                or signature.convention != "c"
+                or any(isinstance(c.resolved(each), c.RecordType) for each in crossing)
+            ):
+                raise Unexplained(
+                    "it is variadic, has another calling convention, or passes a struct by value"
+                )
             user_data = self._user_data(site, rule) if carried else None
             arguments, returns = self._values(site, user_data, signature.result, rule.table("result"))
         except Unexplained as reason:
             raise Unexplained(f"{reason}, in [callbacks.{key}]") from None
-        report = None
+        report: e.Call | None = None
         if "report" in rule:
             message = e.Raw(e.MESSAGE, c.Pointer(c.Int("char", 1, True), const=True))
-            report = site.scope.plus(message=message).expression(rule, "report")
-            if not isinstance(report, e.Call):
-                raise rule.misfit("report", "`report` must be a call", "call the function that takes the error")
+            call = site.scope.plus(message=message).expression(rule, "report")
+            if not isinstance(call, e.Call):
+                raise rule.misfit(
+                    "report", "`report` must be a call", "call the function that takes the error"
+                )
+            report = call
         typedef = context.header.typedefs.get(key)
-        params = tuple(replace(param, name=slot.name) for param, slot in zip(signature.params, slots, strict=True))
+        params = tuple(
+            replace(param, name=slot.name) for param, slot in zip(signature.params, slots, strict=True)
+        )
         return CallbackDef(
             name=context.names.of(key, None if (key, not carried) in self._names else rule),
             doc=typedef.doc if typedef else "",
@@ -101,17 +124,29 @@ class Callbacks:
         if "user_data" in rule:
             return site.scope.expression(rule, "user_data")
         handles = self._context.handles
-        free = [slot for slot in site.slots if is_void_pointer(slot.ctype) and not slot.rule.path and not handles.of_type(slot.ctype)]
+        free = [
+            slot
+            for slot in site.slots
+            if is_void_pointer(slot.ctype) and not slot.rule.path and not handles.of_type(slot.ctype)
+        ]
         if len(free) != 1:
             raise Unexplained("nothing says which argument is the user data: give user_data")
         return e.Raw(free[0].name, free[0].ctype)
 
-    def _values(self, site: Site, user_data: e.Expr | None, result: c.CType, rule: Rule) -> tuple[tuple[Output, ...], tuple[Input, ...]]:
+    def _values(
+        self, site: Site, user_data: e.Expr | None, result: c.CType, rule: Rule
+    ) -> tuple[tuple[Output, ...], tuple[Input, ...]]:
         hidden = {length.name for slot in site.slots if (length := length_slot(slot, site))}
         hidden |= {user_data.name} if isinstance(user_data, e.Raw) else set()
         labels, arguments, returns = Labels(), [], []
         if not isinstance(c.resolved(result), c.Void):
-            returns.append(Input(e.RESULT, labels.fresh("result"), self._returned(replace(site, key="result"), result, rule)))
+            returns.append(
+                Input(
+                    e.RESULT,
+                    labels.fresh("result"),
+                    self._returned(replace(site, key="result"), result, rule),
+                )
+            )
         for slot in site.slots:
             if slot.name in hidden or "skip" in slot.rule:
                 continue
@@ -120,7 +155,9 @@ class Callbacks:
             if "out" in slot.rule:
                 if not isinstance(plain, c.Pointer) or plain.const:
                     raise slot.rule.misfit("out", f"{here.what} cannot be written through", "remove `out`")
-                returns.append(Input(slot.name, shown, self._returned(here, plain.pointee, slot.rule.without("out"))))
+                returns.append(
+                    Input(slot.name, shown, self._returned(here, plain.pointee, slot.rule.without("out")))
+                )
                 continue
             lent = replace(here, from_c=True, memory=shapes.Lent(), ownership=shapes.Lent())
             shape = shape_of(lent, slot.ctype, slot.rule, slot.count)

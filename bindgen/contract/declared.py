@@ -68,7 +68,9 @@ def _instance(name: str, rule: Rule, header: Header) -> Iterator[Function]:
 def _macro(name: str, rule: Rule, header: Header) -> Iterator[Function]:
     macros = {each.name: each for each in header.skipped if each.kind == "macro"}
     for found in selected(name, macros, rule, "function-like macro"):
-        yield Function(name=name, location=macros[found].location, type=header.prototypes[name], linkage=Compiled(name))
+        yield Function(
+            name=name, location=macros[found].location, type=header.prototypes[name], linkage=Compiled(name)
+        )
 
 
 def _table(name: str, rule: Rule, header: Header) -> Iterator[Function]:
@@ -88,5 +90,9 @@ def _table(name: str, rule: Rule, header: Header) -> Iterator[Function]:
         if signature:
             linkage = Compiled(f"({rule['get']})->{field.name}")
             yield Function(
-                name=prefix + field.name, location=record.location, doc=field.doc, type=signature, linkage=linkage
+                name=prefix + field.name,
+                location=record.location,
+                doc=field.doc,
+                type=signature,
+                linkage=linkage,
             )

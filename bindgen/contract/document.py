@@ -68,7 +68,9 @@ def read(path: Path) -> Document:
 
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise refuse(f"the contract is over {MAX_BYTES >> 20} MiB", "use patterns to cover many functions")
+            raise refuse(
+                f"the contract is over {MAX_BYTES >> 20} MiB", "use patterns to cover many functions"
+            )
         text = path.read_text(encoding="utf-8-sig")
         return Document(str(path), text, Rule((), tomllib.loads(text)))
     except OSError as error:

@@ -45,7 +45,11 @@ class Enums:
     def named(self, rule: Rule) -> EnumDef:
         """The enum that a value rule names."""
         key: str = rule["enum"]
-        if found := self._by_key.get(key) or self.by_name.get(key) or self.of_type(c.Alias(key, self._type(key))):
+        if (
+            found := self._by_key.get(key)
+            or self.by_name.get(key)
+            or self.of_type(c.Alias(key, self._type(key)))
+        ):
             return found
         known = [*self._by_key, *self._header.enums]
         raise rule.misfit("enum", f"there is no enum `{key}`", nearest(key, known, f"add [enums.{key}]"))
@@ -75,14 +79,18 @@ class Enums:
     @staticmethod
     def _chosen(rule: Rule, key: str, names: list[str]) -> set[str]:
         known = dict.fromkeys(names)
-        return {name for each in rule.each(key) for name in selected(each, known, rule, "integer constant", key)}
+        return {
+            name for each in rule.each(key) for name in selected(each, known, rule, "integer constant", key)
+        }
 
     def _define(self, key: str, rule: Rule, constants: list[Constant], enum: Enum | None) -> EnumDef:
-        shared = os.path.commonprefix([each.name for each in constants])
+        shared = os.path.commonprefix([each.name for each in constants])  # noqa: RUF071 - these are no paths
         prefix = rule.get("strip_prefix", shared[: shared.rfind("_") + 1])
         labels = Labels()
         members = tuple(
-            EnumMember(labels.fresh(label(each.name.removeprefix(prefix))), each.name, int(each.value), each.doc)
+            EnumMember(
+                labels.fresh(label(each.name.removeprefix(prefix))), each.name, int(each.value), each.doc
+            )
             for each in constants
         )
         integer = enum.integer if enum else _holding([each.value for each in members])

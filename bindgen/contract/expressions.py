@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -112,7 +112,7 @@ def _clash(given: c.CType | None, wanted: c.CType) -> bool:
     return isinstance(given, c.Pointer)
 
 
-_FOLDS = {
+_FOLDS: dict[str, Callable[[int, int], int]] = {
     "+": int.__add__,
     "-": int.__sub__,
     "*": int.__mul__,
@@ -132,7 +132,11 @@ class _Reader:
         if depth > MAX_DEPTH:
             raise Misfit(self.path, f"the expression is over {MAX_DEPTH} levels deep", "simplify it")
         found = self._read(node, depth + 1)
-        if isinstance(found, e.Number) and isinstance(found.value, int) and not -(2**63) <= found.value < 2**64:
+        if (
+            isinstance(found, e.Number)
+            and isinstance(found.value, int)
+            and not -(2**63) <= found.value < 2**64
+        ):
             raise Misfit(self.path, "a number here does not fit 64 bits", "use a smaller one")
         return found
 
@@ -157,7 +161,9 @@ class _Reader:
                         return e.Number(_FOLDS[node.op](first, second))
                 return e.Binary(node.op, left, right)
             case "TernaryOp":
-                return e.Conditional(*(self.read(each, depth) for each in (node.cond, node.iftrue, node.iffalse)))
+                return e.Conditional(
+                    *(self.read(each, depth) for each in (node.cond, node.iftrue, node.iffalse))
+                )
             case "StructRef":
                 if found := member(self.read(node.name, depth), node.field.name, self.scope.header):
                     return found
@@ -190,12 +196,16 @@ class _Reader:
     def _call(self, name: str, arguments: tuple[e.Expr, ...]) -> e.Call:
         functions = self.scope.header.functions
         if name not in functions:
-            raise Misfit(self.path, f"there is no function `{name}`", nearest(name, functions, "check the name"))
+            raise Misfit(
+                self.path, f"there is no function `{name}`", nearest(name, functions, "check the name")
+            )
         signature = functions[name].type
         if len(arguments) != len(signature.params) or signature.variadic:
             cause = f"`{name}` takes {len(signature.params)} arguments, not {len(arguments)}"
             raise Misfit(self.path, cause, "write the call with all its arguments")
         for index, (argument, param) in enumerate(zip(arguments, signature.params, strict=True), 1):
             if _clash(e.type_of(argument), param.type):
-                raise Misfit(self.path, f"argument {index} of `{name}` has another type", "check its signature")
+                raise Misfit(
+                    self.path, f"argument {index} of `{name}` has another type", "check its signature"
+                )
         return e.Call(name, arguments, signature.result)

@@ -34,15 +34,23 @@ class FunctionBinder:
         tested = self.conventions.reads(rule)
         slots = [self._implied_out(slot, rules, measures | tested) for slot in rules.params]
         site = Site(self.context, Scope(self.context.header), function.name, slots=slots)
-        asked = {each.name for slot in slots if "size_query" in slot.rule and (each := length_slot(slot, site))}
-        outs = [slot for slot in slots if "out" in slot.rule and "fixed" not in slot.rule and slot.name not in asked]
+        asked = {
+            each.name for slot in slots if "size_query" in slot.rule and (each := length_slot(slot, site))
+        }
+        outs = [
+            slot
+            for slot in slots
+            if "out" in slot.rule and "fixed" not in slot.rule and slot.name not in asked
+        ]
         given = [slot for slot in slots if slot not in outs and slot.name not in asked]
 
         values = {slot.name: _value(slot, site) for slot in slots}
         before = scope_of(site, {slot.name: values[slot.name] for slot in given})
         inbound = Inbound(replace(site, scope=before), "params")
         for condition in rule.each("requires"):
-            inbound.require(before.expression(rule, "requires", condition), f"{function.name} requires {condition}")
+            inbound.require(
+                before.expression(rule, "requires", condition), f"{function.name} requires {condition}"
+            )
         arguments = inbound.build(given)
 
         after = self._after(site, values, result, failing=False)
@@ -59,7 +67,9 @@ class FunctionBinder:
             outbound.result(result, rules.result)
         by_pointer = {each.name for each in arguments.computed if each.boxed}
         for slot in slots:
-            hidden = bool(aliases(slot) & (measures | tested)) and not self.context.handles.of_type(_pointee(slot))
+            hidden = bool(aliases(slot) & (measures | tested)) and not self.context.handles.of_type(
+                _pointee(slot)
+            )
             if slot in outs:
                 outbound.parameter(slot, hidden=hidden)
             elif not hidden and _is_passed_back(slot, by_pointer):
@@ -93,7 +103,15 @@ class FunctionBinder:
             return slot
         if slot.rule.given("out", "inout", "fixed", "single", "string", *LENGTH_KEYS):
             return slot
-        sized = [each for each in rules.params if any(find([slot], each.rule[key]) for key in each.rule.given(*LENGTH_KEYS) if isinstance(each.rule[key], str))]
+        sized = [
+            each
+            for each in rules.params
+            if any(
+                find([slot], each.rule[key])
+                for key in each.rule.given(*LENGTH_KEYS)
+                if isinstance(each.rule[key], str)
+            )
+        ]
         if any("out" not in each.rule for each in sized):
             return slot
         written = {each.rule.get("written") for each in rules.params}
@@ -104,12 +122,17 @@ class FunctionBinder:
 
     def _after(self, site: Site, values: dict[str, e.Expr], result: c.CType, *, failing: bool) -> Scope:
         """A handle that the call consumed has no value afterwards, nor one that a failing call never made."""
-        gone = {slot.name for slot in site.slots if slot.rule.get("consumed") == "always" or ("consumed" in slot.rule and not failing)}
+        gone = {
+            slot.name
+            for slot in site.slots
+            if slot.rule.get("consumed") == "always" or ("consumed" in slot.rule and not failing)
+        }
         scope = scope_of(site, {name: value for name, value in values.items() if name not in gone})
         made = {
             handle.c_name: values[slot.name]
             for slot in site.slots
-            if "out" in slot.rule and "fixed" not in slot.rule
+            if "out" in slot.rule
+            and "fixed" not in slot.rule
             and ("valid_on_error" in slot.rule or not failing)
             and (handle := self.context.handles.of_type(_pointee(slot)))
         }
@@ -127,13 +150,23 @@ def _pointee(slot: Slot) -> c.CType:
 def _measures(rules: FunctionRules) -> set[str]:
     """Names that only say how long an output is."""
     outputs = [rules.result, *(slot.rule for slot in rules.params if "out" in slot.rule)]
-    return {rule[key] for rule in outputs for key in rule.given("written", *LENGTH_KEYS) if isinstance(rule[key], str)}
+    return {
+        rule[key]
+        for rule in outputs
+        for key in rule.given("written", *LENGTH_KEYS)
+        if isinstance(rule[key], str)
+    }
 
 
 def _value(slot: Slot, site: Site) -> e.Expr:
     """What a parameter's name means in an expression."""
     address = e.Raw(slot.name, slot.ctype)
-    if "fixed" in slot.rule or site.context.handles.of_type(slot.ctype) or is_buffer(slot) or "nullable" in slot.rule and "out" not in slot.rule:
+    if (
+        "fixed" in slot.rule
+        or site.context.handles.of_type(slot.ctype)
+        or is_buffer(slot)
+        or ("nullable" in slot.rule and "out" not in slot.rule)
+    ):
         return address
     if key := slot.rule.one_of("out", "inout"):
         return written_value(slot, pointee_of(slot, site, key))
@@ -152,7 +185,9 @@ def _is_passed_back(slot: Slot, by_pointer: set[str]) -> bool:
 
 def _from_any_thread(arguments: Arguments, rule: Rule) -> Arguments:
     if any(each.exclusive for each in arguments.inputs):
-        raise rule.misfit("threads", "a call with exclusive use of a handle cannot admit other threads", "remove it")
+        raise rule.misfit(
+            "threads", "a call with exclusive use of a handle cannot admit other threads", "remove it"
+        )
     inputs = (replace(each, any_thread=isinstance(each.shape, shapes.Handle)) for each in arguments.inputs)
     return replace(arguments, inputs=tuple(inputs))
 
@@ -166,18 +201,33 @@ def _check(function: Function, rule: Rule, arguments: Arguments, outputs: tuple[
     name = function.name
     if "short" in rule and arguments.registrations:
         raise rule.misfit("short", f"`{name}` takes a callback, so it cannot be `short`", "remove it")
-    holders = [*(each.retained_by for each in arguments.inputs), *(each.holder for each in arguments.registrations)]
-    made = [each for each in outputs if isinstance(each.shape, shapes.Handle) and isinstance(each.shape.ownership, shapes.Owned)]
+    holders = [
+        *(each.retained_by for each in arguments.inputs),
+        *(each.holder for each in arguments.registrations),
+    ]
+    made = [
+        each
+        for each in outputs
+        if isinstance(each.shape, shapes.Handle) and isinstance(each.shape.ownership, shapes.Owned)
+    ]
     if NEW_HANDLE in holders and len(made) != 1:
-        raise rule.misfit("params", f"`{name}` does not give exactly one owned handle to be the holder", "name an argument")
+        raise rule.misfit(
+            "params", f"`{name}` does not give exactly one owned handle to be the holder", "name an argument"
+        )
     for each in arguments.inputs:
         if each.name in holders and (each.consumed or shapes.is_nullable(each.shape)):
             raise Unexplained(f"`params.{each.name}` may be gone or absent, so it cannot keep anything alive")
     if "end" not in rule:
         return
     if arguments.registrations or any(each.consumed or each.retained_by for each in arguments.inputs):
-        raise rule.misfit("end", f"`{name}` hands something over to C, so it cannot be repeated", "use `absent`")
+        raise rule.misfit(
+            "end", f"`{name}` hands something over to C, so it cannot be repeated", "use `absent`"
+        )
     for output in outputs:
         for part in shapes.layers(output.shape):
-            if isinstance(part, shapes.Handle) and isinstance(part.ownership, shapes.Borrowed) and part.ownership.brief:
+            if (
+                isinstance(part, shapes.Handle)
+                and isinstance(part.ownership, shapes.Borrowed)
+                and part.ownership.brief
+            ):
                 raise rule.misfit("end", "an iterator cannot give a handle that `until` ends", "use `absent`")

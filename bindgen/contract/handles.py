@@ -89,7 +89,10 @@ class Handles:
         """The arguments of a handle type; failing that, the nearest dependency of an argument that has it."""
         direct = [HandlePath(name) for name, handle in given.items() if handle.name == wanted]
         further = [
-            HandlePath(name, via) for name, handle in given.items() for via in self._routes(handle) if via[-1] == wanted
+            HandlePath(name, via)
+            for name, handle in given.items()
+            for via in self._routes(handle)
+            if via[-1] == wanted
         ]
         return direct or sorted(further, key=lambda path: len(path.via))[:1]
 

@@ -90,12 +90,16 @@ class SlotMatcher:
         self._matched: set[KeyPath] = set()
         self._missed: dict[KeyPath, Misfit] = {}
 
-    def apply(self, slots: list[Slot], owner: Rule, key: str, what: str, *, strict: bool = True) -> list[Slot]:
+    def apply(
+        self, slots: list[Slot], owner: Rule, key: str, what: str, *, strict: bool = True
+    ) -> list[Slot]:
         """With `strict`, a name that `what` lacks is an error; otherwise it must match somewhere."""
         chosen = sorted(owner.tables(key), key=lambda entry: not patterns.has_wildcard(entry[0]))
         for selector, rule in chosen:
             hits = {slot.name for slot in slots if self._selects(selector, slot, by_type=key == "types")}
-            slots = [replace(slot, rule=slot.rule.then(rule)) if slot.name in hits else slot for slot in slots]
+            slots = [
+                replace(slot, rule=slot.rule.then(rule)) if slot.name in hits else slot for slot in slots
+            ]
             if hits or "optional" in rule:
                 self._matched.add(rule.path)
                 continue
@@ -130,7 +134,9 @@ class FunctionRules:
 
 def function_rules(root: Rule, header: Header, misfits: list[Misfit]) -> dict[str, FunctionRules]:
     matched: dict[str, list[tuple[Rule, bool]]] = defaultdict(list)
-    for pattern, rule in sorted(root.tables("functions"), key=lambda entry: not patterns.has_wildcard(entry[0])):
+    for pattern, rule in sorted(
+        root.tables("functions"), key=lambda entry: not patterns.has_wildcard(entry[0])
+    ):
         try:
             names = _narrowed(pattern, rule, header)
         except Misfit as misfit:
@@ -159,7 +165,9 @@ def function_rules(root: Rule, header: Header, misfits: list[Misfit]) -> dict[st
 def _narrowed(pattern: str, rule: Rule, header: Header) -> list[str]:
     names = selected(pattern, header.functions, rule, "function")
     left_out = {
-        name for each in rule.each("except") for name in selected(each, header.functions, rule, "function", "except")
+        name
+        for each in rule.each("except")
+        for name in selected(each, header.functions, rule, "function", "except")
     }
     returns = rule.each("returns")
     names = [

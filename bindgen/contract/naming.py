@@ -73,7 +73,7 @@ def distinct(functions: list[SafeFunction]) -> list[SafeFunction]:
     members = Counter((each.owner, _folded(each.member)) for each in functions if each.owner)
     return [
         replace(each, name=each.c_name, member=each.c_name if each.owner else "", verbatim=True)
-        if names[_folded(each.name)] > 1 or members[each.owner, _folded(each.member)] > 1
+        if names[_folded(each.name)] > 1 or members[each.owner or "", _folded(each.member)] > 1
         else each
         for each in functions
     ]

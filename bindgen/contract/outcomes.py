@@ -32,7 +32,12 @@ class Conventions:
     def reads(self, rule: Rule) -> set[str]:
         """The names that a function's convention reads, which need no place among its outputs."""
         convention = self.named(rule) or Rule()
-        return {name for key in ("status", "code", "message") for each in convention.each(key) for name in mentioned(each)}
+        return {
+            name
+            for key in ("status", "code", "message")
+            for each in convention.each(key)
+            for name in mentioned(each)
+        }
 
     def outcome(self, rule: Rule, scope: Scope, failing: Scope) -> Outcome | None:
         """`scope` has the values after the call, and `failing` only those that are valid when it fails."""
@@ -41,18 +46,26 @@ class Conventions:
                 raise rule.misfit(key, f"`{key}` needs `errors` in {scope.owner}", "name an error convention")
             return None
         if "status" not in convention and "result" not in scope.names:
-            raise rule.misfit("errors", f"{scope.owner} returns no status to test", "narrow the rule with `returns`")
+            raise rule.misfit(
+                "errors", f"{scope.owner} returns no status to test", "narrow the rule with `returns`"
+            )
         status = scope.expression(convention, "status", convention.get("status", "result"))
         value = e.Raw(e.STATUS, e.type_of(status) or _LONG)
         plain = c.resolved(value.ctype)
         is_pointer = isinstance(plain, c.Pointer)
         kind = convention.one_of("ok", "success", "null")
-        if not isinstance(plain, c.Pointer | c.Int | c.EnumType | c.Bool) or (kind == "ok" and is_pointer and "free" not in convention) or (kind == "null" and not is_pointer):
+        if (
+            not isinstance(plain, c.Pointer | c.Int | c.EnumType | c.Bool)
+            or (kind == "ok" and is_pointer and "free" not in convention)
+            or (kind == "null" and not is_pointer)
+        ):
             cause = f"{scope.owner} has a status of a type that `{kind}` cannot test"
             raise rule.misfit("errors", cause, "narrow the rule with `returns`, or use another convention")
         scope, failing = scope.plus(status=value), failing.plus(status=value)
         failed = _failed(convention, kind, scope, value)
-        code = failing.expression(convention, "code") if "code" in convention else ZERO if is_pointer else value
+        code = (
+            failing.expression(convention, "code") if "code" in convention else ZERO if is_pointer else value
+        )
         outcome = Outcome(
             status=status,
             failed=failed,
@@ -89,13 +102,19 @@ class Conventions:
 
     def unfit(self) -> list[Misfit]:
         """Messages that fitted no function at all."""
-        return [misfit for key, misfit in self._unfit.items() if key not in self._fitted and "optional" not in self._rules[key[0]]]
+        return [
+            misfit
+            for key, misfit in self._unfit.items()
+            if key not in self._fitted and "optional" not in self._rules[key[0]]
+        ]
 
     def errors(self, header: Header) -> tuple[ErrorDef, ...]:
         found: dict[str, ErrorDef] = {}
         for family, convention in self._rules.items():
             if not convention.one_of("ok", "success", "null"):
-                raise convention.misfit("", f"[errors.{family}] does not say what success is", "give `ok`, `success` or `null`")
+                raise convention.misfit(
+                    "", f"[errors.{family}] does not say what success is", "give `ok`, `success` or `null`"
+                )
             table = convention.table("exceptions")
             for key in table.values:
                 name = pascal(key).removesuffix("Exception").removesuffix("Error")
@@ -110,13 +129,17 @@ class Conventions:
         if convention is None or outcome is None or e.RESULT not in e.names_in(outcome.status):
             return True
         by_default = len(convention.each("ok")) != 1 and "free" not in convention
-        return "boolean" not in rule and bool(rule.get("keep_result", convention.get("keep_result", by_default)))
+        return "boolean" not in rule and bool(
+            rule.get("keep_result", convention.get("keep_result", by_default))
+        )
 
 
 def _failed(convention: Rule, kind: str | None, scope: Scope, status: e.Expr) -> e.Expr:
     if kind == "null":
         return e.Binary("==", status, ZERO)
-    return _negated(scope.among(status, convention, "ok") if kind == "ok" else scope.expression(convention, "success"))
+    return _negated(
+        scope.among(status, convention, "ok") if kind == "ok" else scope.expression(convention, "success")
+    )
 
 
 def _negated(condition: e.Expr) -> e.Expr:
@@ -134,7 +157,11 @@ def _negated(condition: e.Expr) -> e.Expr:
 def _has_code(outcome: Outcome, scope: Scope, rule: Rule, key: str) -> e.Expr:
     """A code other than the status itself means something only after a failure."""
     among = scope.among(outcome.code, rule, key)
-    return among if isinstance(outcome.code, e.Raw) and outcome.code.name == e.STATUS else e.Binary("&&", outcome.failed, among)
+    return (
+        among
+        if isinstance(outcome.code, e.Raw) and outcome.code.name == e.STATUS
+        else e.Binary("&&", outcome.failed, among)
+    )
 
 
 def _excused(outcome: Outcome, rule: Rule, scope: Scope) -> Outcome:

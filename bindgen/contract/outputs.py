@@ -27,14 +27,20 @@ def is_buffer(slot: Slot) -> bool:
 def pointee_of(slot: Slot, site: Site, key: str) -> c.CType:
     plain = c.resolved(slot.ctype)
     if not isinstance(plain, c.Pointer) or plain.const or c.callee_of(plain):
-        raise slot.rule.misfit(key, f"`{slot.name}` of `{site.owner}` cannot be written through", f"remove `{key}`")
+        raise slot.rule.misfit(
+            key, f"`{slot.name}` of `{site.owner}` cannot be written through", f"remove `{key}`"
+        )
     return plain.pointee
 
 
 def written_value(slot: Slot, pointee: c.CType) -> e.Expr:
     """What an out-parameter holds after the call."""
     address = e.Raw(slot.name, slot.ctype)
-    return address if isinstance(c.resolved(pointee), c.RecordType | c.Array | c.Void) else e.Load(address, pointee)
+    return (
+        address
+        if isinstance(c.resolved(pointee), c.RecordType | c.Array | c.Void)
+        else e.Load(address, pointee)
+    )
 
 
 @dataclass
@@ -57,7 +63,9 @@ class Outbound:
 
     def result(self, ctype: c.CType, rule: Rule) -> None:
         if "skip" not in rule or rule.given("owned", "free"):
-            shape = self._disposed(shape_of(replace(self.site, key="result"), ctype, rule.without(*_OUTPUT_KEYS[1:])))
+            shape = self._disposed(
+                shape_of(replace(self.site, key="result"), ctype, rule.without(*_OUTPUT_KEYS[1:]))
+            )
             self.add(rule.get("name", "result"), shape, e.Raw(e.RESULT, ctype), rule)
 
     def parameter(self, slot: Slot, *, hidden: bool) -> None:
@@ -74,8 +82,12 @@ class Outbound:
         if is_buffer(slot):
             self.add(shown, self._buffer(site, slot, rule), e.Raw(slot.name, slot.ctype), slot.rule)
             return
-        if not site.context.header.size_of(pointee) or (rule.given("string", "path") and c.integer_of(pointee)):
-            raise slot.rule.misfit("out", f"nothing says how much room {site.what} needs", "give it a `length`")
+        if not site.context.header.size_of(pointee) or (
+            rule.given("string", "path") and c.integer_of(pointee)
+        ):
+            raise slot.rule.misfit(
+                "out", f"nothing says how much room {site.what} needs", "give it a `length`"
+            )
         init = None
         if not hidden and ("skip" not in slot.rule or rule.given("owned", "free")):
             shape = self._disposed(shape_of(site, pointee, rule.without("single")))
@@ -89,11 +101,22 @@ class Outbound:
         pointee = pointee_of(slot, site, "inout")
         kept = {key: slot.rule[key] for key in slot.rule.given("enum", "boolean")}
         if "nullable" in slot.rule or isinstance(c.resolved(pointee), c.Pointer):
-            raise Unexplained(f"`{site.key}` is `inout`, which only a number or struct that is never null can be")
-        self.add(label_of(slot, site), shape_of(site, pointee, Rule(slot.rule.path, kept)), written_value(slot, pointee), slot.rule)
+            raise Unexplained(
+                f"`{site.key}` is `inout`, which only a number or struct that is never null can be"
+            )
+        self.add(
+            label_of(slot, site),
+            shape_of(site, pointee, Rule(slot.rule.path, kept)),
+            written_value(slot, pointee),
+            slot.rule,
+        )
 
     def _disposed(self, shape: shapes.Shape) -> shapes.Shape:
-        return replace(shape, dispose=self.structs.disposer(shape.ctype)) if isinstance(shape, shapes.Struct) else shape
+        return (
+            replace(shape, dispose=self.structs.disposer(shape.ctype))
+            if isinstance(shape, shapes.Struct)
+            else shape
+        )
 
     def _buffer(self, site: Site, slot: Slot, rule: Rule) -> shapes.Shape:
         inner = rule.without("written", "size_query", "nullable")
@@ -101,7 +124,13 @@ class Outbound:
         if not isinstance(shape, shapes.Text | shapes.Items):
             raise slot.rule.misfit("out", f"{site.what} is not a buffer", "remove its length")
         text, unit = isinstance(shape, shapes.Text), unit_of(shape)
-        element = shape.element.ctype if isinstance(shape, shapes.Items) else c.Int("unsigned short", 2, False) if unit == 2 else BYTE
+        element = (
+            shape.element.ctype
+            if isinstance(shape, shapes.Items)
+            else c.Int("unsigned short", 2, False)
+            if unit == 2
+            else BYTE
+        )
         scale = unit if "bytes" in rule else 1
         written = site.scope.expression(rule, "written") if "written" in rule else None
         if written and scale > 1:
@@ -110,9 +139,13 @@ class Outbound:
             self._ask(site, slot, SizeQuery(slot.name, element, written or e.Number(0), None, scale, text))
             return replace(shape, count=None if text else written, nullable=False)
         room = count_of(replace(site, scope=self.before), rule, unit) or e.Number(slot.count or 0)
-        held = e.Binary("+", room, e.Number(1)) if scale > 1 else room  # A byte count may end within an element.
+        held = (
+            e.Binary("+", room, e.Number(1)) if scale > 1 else room
+        )  # A byte count may end within an element.
         self.reserved.append(Reserved(slot.name, element, held))
-        if written and not any(isinstance(part, e.Load | e.Call) for part in (*e.walk(room), *e.walk(written))):
+        if written and not any(
+            isinstance(part, e.Load | e.Call) for part in (*e.walk(room), *e.walk(written))
+        ):
             written = at_most(written, room)
         return replace(shape, count=written or (None if text else room), nullable=False)
 
@@ -127,4 +160,6 @@ class Outbound:
             if "status" not in site.scope.names:
                 raise rule.misfit("size_query", f"`{site.owner}` has no status to test", "give it `errors`")
             too_small = site.scope.among(site.scope.names["status"], rule, "size_query")
-        self.query = replace(query, capacity=Computed(capacity.name, ctype, e.Number(0), boxed), too_small=too_small)
+        self.query = replace(
+            query, capacity=Computed(capacity.name, ctype, e.Number(0), boxed), too_small=too_small
+        )

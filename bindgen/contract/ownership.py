@@ -23,7 +23,9 @@ def memory_of(site: Site, rule: Rule) -> shapes.Memory:
         case "free" if free := site.scope.call_on_self(rule, "free", c.Pointer(c.Void())):
             return shapes.Freed(free)
     if site.memory is None:
-        raise Unexplained(f"nothing says who frees the memory: give `{site.key}` copied, static, borrowed or free")
+        raise Unexplained(
+            f"nothing says who frees the memory: give `{site.key}` copied, static, borrowed or free"
+        )
     return site.memory
 
 
@@ -34,22 +36,31 @@ def ownership_of(site: Site, rule: Rule, handle: HandleType) -> shapes.Ownership
         case "borrowed":
             return _borrowed(site, rule)
         case "owned" | "retain":
-            for needed, call in (("free", handle.free), ("retain", handle.retain if key == "retain" else True)):
+            for needed, call in (
+                ("free", handle.free),
+                ("retain", handle.retain if key == "retain" else True),
+            ):
                 if not call:
                     cause = f"{site.what} is `{key}`, but its handle type has no `{needed}`"
                     raise rule.misfit(key, cause, f"add `{needed}` to [handles.{handle.c_name}]")
             return owned(site, rule, handle)
     if site.ownership is None:
-        raise Unexplained(f"nothing says who owns the handle: give `{site.key}` owned, borrowed, retain or static")
+        raise Unexplained(
+            f"nothing says who owns the handle: give `{site.key}` owned, borrowed, retain or static"
+        )
     return site.ownership
 
 
 def owned(site: Site, rule: Rule, handle: HandleType) -> shapes.Owned:
     given = site.handle_arguments()
-    paths = [HandlePath(site.handle_argument(rule, "depends_on", each)[0]) for each in rule.each("depends_on")]
+    paths = [
+        HandlePath(site.handle_argument(rule, "depends_on", each)[0]) for each in rule.each("depends_on")
+    ]
     kept = {slot.name for slot in site.slots if "consumed" not in slot.rule}
     for wanted in handle.depends_on:
-        found = site.context.handles.paths(wanted, {name: each for name, each in given.items() if name in kept})
+        found = site.context.handles.paths(
+            wanted, {name: each for name, each in given.items() if name in kept}
+        )
         if not found:
             raise Unexplained(f"its {handle.name} depends on a {wanted}, which no argument leads to")
         paths += found

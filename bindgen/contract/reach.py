@@ -10,7 +10,7 @@ from bindgen.model.api import Api
 
 
 def implicit_calls(context: Context, structs: Structs) -> set[str | None]:
-    """Functions that the package calls for its user, who must not: destructors, `retain`, `init`, `dispose`."""
+    """Functions that only the package may call: destructors, `retain`, `init` and `dispose`."""
     calls = [call for each in context.handles.by_name.values() for call in (each.free, each.retain)]
     calls += [each.init for each in structs.by_name.values()]
     calls += [structs.disposer(c.RecordType(record)) for record in structs.declared()]
@@ -23,7 +23,9 @@ def trimmed(api: Api, declared: set[str], c_names: dict[str, str]) -> Api:
     covered = {each.c_name for each in api.handles.values()}
     pending = [each.shape for name in declared & set(api.structs) for each in api.structs[name].fields]
     for function in api.functions:
-        pending += [each.shape for each in function.arguments.inputs] + [each.shape for each in function.outputs]
+        pending += [each.shape for each in function.arguments.inputs] + [
+            each.shape for each in function.outputs
+        ]
     while pending:
         for shape in shapes.layers(pending.pop()):
             match shape:
@@ -41,7 +43,9 @@ def trimmed(api: Api, declared: set[str], c_names: dict[str, str]) -> Api:
                 case shapes.Callback(callback=name) if name not in used:
                     used.add(name)
                     callback = api.callbacks[name]
-                    pending += [each.shape for each in callback.arguments] + [each.shape for each in callback.returns]
+                    pending += [each.shape for each in callback.arguments] + [
+                        each.shape for each in callback.returns
+                    ]
 
     enums = {name: each for name, each in api.enums.items() if name in used}
     structs = {name: each for name, each in api.structs.items() if name in used}
@@ -50,7 +54,9 @@ def trimmed(api: Api, declared: set[str], c_names: dict[str, str]) -> Api:
     covered |= {member.c_name for each in enums.values() for member in each.members}
     for handle in api.handles.values():
         pointer = c.resolved(handle.ctype)
-        if isinstance(pointer, c.Pointer) and isinstance(record_type := c.resolved(pointer.pointee), c.RecordType):
+        if isinstance(pointer, c.Pointer) and isinstance(
+            record_type := c.resolved(pointer.pointee), c.RecordType
+        ):
             covered.add(record_type.name)
     return replace(
         api,

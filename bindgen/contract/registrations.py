@@ -56,7 +56,9 @@ def _registration(site: Site, group: list[Slot], user_data: str | None, section:
         if extra not in allowed:
             raise rule.misfit(extra, f"`{extra}` does not fit the lifetime `{lifetime}`", "remove it")
     if section == "fields" and (lifetime not in ("call", "destroy") or not user_data):
-        raise rule.misfit("lifetime", f"`{key}` cannot live that way", "give it `user_data`, and `call` or `destroy`")
+        raise rule.misfit(
+            "lifetime", f"`{key}` cannot live that way", "give it `user_data`, and `call` or `destroy`"
+        )
     if not user_data and lifetime != "call" and not (lifetime == "forever" and "replaces" in rule):
         raise Unexplained(f"a callback that outlives the call needs user data: give `{key}` user_data")
     return Registration(
@@ -72,12 +74,16 @@ def _registration(site: Site, group: list[Slot], user_data: str | None, section:
 
 def _destroyer(site: Site, rule: Rule) -> str:
     if "destroy" not in rule:
-        raise rule.misfit("lifetime", "`destroy` is missing", "name the parameter that releases the user data")
+        raise rule.misfit(
+            "lifetime", "`destroy` is missing", "name the parameter that releases the user data"
+        )
     slot = site.neighbour(rule, "destroy")
     match c.callee_of(slot.ctype):
         case c.FunctionType(result, (only,)) if is_void_pointer(only.type) and c.resolved(result) == c.Void():
             return slot.name
-    raise rule.misfit("destroy", f"`{slot.name}` of `{site.owner}` is not a `void (*)(void *)`", "name one that is")
+    raise rule.misfit(
+        "destroy", f"`{slot.name}` of `{site.owner}` is not a `void (*)(void *)`", "name one that is"
+    )
 
 
 def _holder(site: Site, rule: Rule, lifetime: str) -> str | None:

@@ -94,7 +94,9 @@ class Rule:
         return Rule(later.path or self.path, {**kept.values, **later.values}, origins)
 
     def without(self, *keys: str) -> Rule:
-        return Rule(self.path, {key: each for key, each in self.values.items() if key not in keys}, self.origins)
+        return Rule(
+            self.path, {key: each for key, each in self.values.items() if key not in keys}, self.origins
+        )
 
     def misfit(self, key: str, cause: str, fix: str) -> Misfit:
         return Misfit(self.where(key), cause, fix)

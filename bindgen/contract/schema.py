@@ -60,13 +60,17 @@ INTEGER = Leaf("an integer", lambda value: type(value) is int)
 NUMBER = Leaf("a number", lambda value: type(value) in (int, float))
 ANY_TEXT = Leaf("a string", lambda value: isinstance(value, str) and "\0" not in value)
 TEXT = Leaf("a string that is not empty", lambda value: ANY_TEXT.accepts(value) and bool(value.strip()))
-NAME = Leaf("an identifier", lambda value: isinstance(value, str) and value.isascii() and value.isidentifier())
+NAME = Leaf(
+    "an identifier", lambda value: isinstance(value, str) and value.isascii() and value.isidentifier()
+)
 PATTERN = Leaf(f"a pattern of at most {patterns.MAX_ALTERNATIVES} alternatives", _is_pattern)
 EXPRESSION = Leaf("an integer or an expression", _either(INTEGER, TEXT).accepts)
 REFERENCE = Leaf("a parameter's name or position", EXPRESSION.accepts)
 TEXTS, PATTERNS = _list(TEXT), _list(PATTERN)
 CODES = Leaf("one code or more", lambda value: value != [] and _list(EXPRESSION).accepts(value))
-RANGE = Leaf("[lowest, highest]", lambda value: isinstance(value, list) and len(value) == 2 and CODES.accepts(value))
+RANGE = Leaf(
+    "[lowest, highest]", lambda value: isinstance(value, list) and len(value) == 2 and CODES.accepts(value)
+)
 
 
 def _flags(names: str) -> dict[str, Kind]:

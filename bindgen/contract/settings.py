@@ -37,7 +37,9 @@ def _package_names(root: Rule, name: str) -> PackageNames:
         java_package=package,
         java_group=_checked(java, "group", package, _DASHED, "org.example"),
         java_artifact=_checked(java, "artifact", name, r"[A-Za-z][\w.-]*", "foo"),
-        scala_package=_checked(root.table("scala"), "package", f"{package}.scaladsl", _DOTTED, "foo.scaladsl"),
+        scala_package=_checked(
+            root.table("scala"), "package", f"{package}.scaladsl", _DOTTED, "foo.scaladsl"
+        ),
         clojure_namespace=_checked(
             root.table("clojure"), "namespace", package.replace("_", "-") + ".core", _DASHED, "foo.core"
         ),

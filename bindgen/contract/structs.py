@@ -27,7 +27,10 @@ _READ_ONLY = (*MEMORY_KEYS, *OWNERSHIP_KEYS)
 
 
 def field_slots(header: Header, record: Record, rule: Rule) -> list[Slot]:
-    slots = [Slot(each.name, index, each.type, doc=each.doc) for index, each in enumerate(header.members(record), 1)]
+    slots = [
+        Slot(each.name, index, each.type, doc=each.doc)
+        for index, each in enumerate(header.members(record), 1)
+    ]
     return SlotMatcher().apply(slots, rule, "fields", f"`{record.name}`")
 
 
@@ -35,7 +38,9 @@ def shown_fields(site: Site, slots: list[Slot]) -> list[Slot]:
     """The fields that are not part of another: its length, tag, user data or destroy function."""
     hidden = {length.name for slot in slots if (length := length_slot(slot, site))}
     for slot in slots:
-        hidden |= {site.neighbour(slot.rule, key).name for key in slot.rule.given("tag", "user_data", "destroy")}
+        hidden |= {
+            site.neighbour(slot.rule, key).name for key in slot.rule.given("tag", "user_data", "destroy")
+        }
     return [slot for slot in slots if slot.name not in hidden and not slot.rule.given("fixed", "skip")]
 
 
@@ -77,7 +82,7 @@ class Structs:
         return list(self._rules)
 
     def check(self, record: str) -> str | None:
-        """Resolves a declared struct, even one that nothing uses, and gives its name if it has a safe form."""
+        """Resolves a declared struct, used or not, and gives its name if it has a safe form."""
         if "position" in self._rules[record][1]:
             self._cursor(c.Pointer(c.RecordType(record)), record)
             return None
@@ -95,10 +100,11 @@ class Structs:
             pointee = c.resolved(plain.pointee)
             if not isinstance(pointee, c.RecordType):
                 return None
-            if pointee.name not in self._rules and not rule.given("single", "length", "bytes", "zero_terminated"):
-                raise Unexplained(
-                    f"a pointer to an undescribed struct: add [handles.{pointee.name}] or [structs.{pointee.name}]"
-                )
+            if pointee.name not in self._rules and not rule.given(
+                "single", "length", "bytes", "zero_terminated"
+            ):
+                sections = f"[handles.{pointee.name}] or [structs.{pointee.name}]"
+                raise Unexplained(f"a pointer to an undescribed struct: add {sections}")
             if "position" not in self._rules.get(pointee.name, ("", Rule()))[1]:
                 return None
             if site.from_c or not site.key.startswith("params."):
@@ -131,9 +137,13 @@ class Structs:
 
     def _overlaps(self, record: Record) -> bool:
         """Whether it is a union, or has one as an anonymous member."""
-        inner = (c.resolved(each.type) for each in (record.layout.fields if record.layout else ()) if not each.name)
+        inner = (
+            c.resolved(each.type) for each in (record.layout.fields if record.layout else ()) if not each.name
+        )
         records = self._context.header.records
-        return record.union or any(self._overlaps(records[each.name]) for each in inner if isinstance(each, c.RecordType))
+        return record.union or any(
+            self._overlaps(records[each.name]) for each in inner if isinstance(each, c.RecordType)
+        )
 
     def _resolve(self, record: Record) -> _Entry:
         context = self._context
@@ -146,7 +156,9 @@ class Structs:
         if init:
             slots = _options(site, slots)
         site = replace(site, slots=slots)
-        site = replace(site, scope=scope_of(site, {slot.name: e.Raw(slot.name, slot.ctype) for slot in slots}))
+        site = replace(
+            site, scope=scope_of(site, {slot.name: e.Raw(slot.name, slot.ctype) for slot in slots})
+        )
         shown = shown_fields(site, slots)
         if "slice" in rule and [slot.name for slot in shown] != [rule["slice"]]:
             fix = "give that field its `length`, and `skip` the others"
@@ -159,12 +171,17 @@ class Structs:
         unreadable = ""
         for slot in shown:
             try:
-                shape = read_field(replace(site, slots=[each for each in slots if not context.handles.of_type(each.ctype)]), slot)
+                shape = read_field(
+                    replace(site, slots=[each for each in slots if not context.handles.of_type(each.ctype)]),
+                    slot,
+                )
                 read[slot.name] = Output(names[slot.name], shape, e.Raw(slot.name, slot.ctype), doc=slot.doc)
             except Unexplained as reason:
                 unreadable = unreadable or f"{reason}, in [structs.{key}]"
         if not shown or (unreadable and not write):
-            return _Entry(None, unwritable or f"`{key}` shows no fields", unreadable or f"`{key}` shows no fields")
+            return _Entry(
+                None, unwritable or f"`{key}` shows no fields", unreadable or f"`{key}` shows no fields"
+            )
 
         known = {each.name: each.shape for each in (write.inputs if write else ())}
         known |= {name: each.shape for name, each in read.items()}
@@ -177,7 +194,9 @@ class Structs:
 
     @staticmethod
     def _write(site: Site, slots: list[Slot]) -> tuple[Arguments | None, str]:
-        written = [replace(slot, rule=slot.rule.without(*_READ_ONLY)) for slot in slots if "skip" not in slot.rule]
+        written = [
+            replace(slot, rule=slot.rule.without(*_READ_ONLY)) for slot in slots if "skip" not in slot.rule
+        ]
         try:
             if any(slot.rule.given("owned", "free") for slot in slots):
                 raise Unexplained("a field is the caller's to free, so it only comes from C")
@@ -188,12 +207,16 @@ class Structs:
     def _defaults(self, fields: tuple[StructField, ...], read: dict[str, Output]) -> tuple[Output, ...]:
         defaults = []
         for each in fields:
-            if each.name in read and not any(isinstance(part, shapes.Handle) for part in shapes.layers(each.shape)):
+            if each.name in read and not any(
+                isinstance(part, shapes.Handle) for part in shapes.layers(each.shape)
+            ):
                 defaults.append(read[each.name])
             elif not shapes.is_nullable(each.shape) and not (
                 isinstance(each.shape, shapes.Struct) and self.by_name[each.shape.struct].init
             ):
-                raise Unexplained(f"the default of `fields.{each.name}` cannot be read: give its struct an `init`")
+                raise Unexplained(
+                    f"the default of `fields.{each.name}` cannot be read: give its struct an `init`"
+                )
         return tuple(defaults)
 
     def _cursor(self, pointer: c.Pointer, name: str) -> shapes.Cursor:
@@ -202,7 +225,9 @@ class Structs:
         slots = field_slots(context.header, context.header.records[name], rule)
         site = Site(context, Scope(context.header), key, slots=slots)
         if "slice" not in rule:
-            raise rule.misfit("position", "`position` needs `slice`", "name the field that points to the buffer")
+            raise rule.misfit(
+                "position", "`position` needs `slice`", "name the field that points to the buffer"
+            )
         data, position = site.neighbour(rule, "slice"), site.neighbour(rule, "position")
         length, target = length_slot(data, site), c.resolved(data.ctype)
         if not (length and c.integer_of(length.ctype) and c.integer_of(position.ctype)):
@@ -217,8 +242,12 @@ class Structs:
         header = self._context.header
         union, tag = header.records[ctype.name], site.neighbour(rule, "tag")
         rule.only(("tag", "cases", "fields"), f"{site.what}, a tagged union")
-        if not (union.union and c.integer_of(tag.ctype) and rule.get("cases") and site.key.startswith("fields.")):
-            raise rule.misfit("tag", f"{site.what} must be a union field with `cases` and an integer tag", "check both")
+        if not (
+            union.union and c.integer_of(tag.ctype) and rule.get("cases") and site.key.startswith("fields.")
+        ):
+            raise rule.misfit(
+                "tag", f"{site.what} must be a union field with `cases` and an integer tag", "check both"
+            )
         slots = field_slots(header, union, rule)
         inner = replace(site, slots=slots, scope=Scope(header), owner=union.name)
         table, labels = rule.table("cases"), Labels()
@@ -228,10 +257,14 @@ class Structs:
             if value in cases:
                 raise table.misfit(constant, f"`{constant}` has the value of an earlier case", "keep one")
             shape = self._case(inner, inner.neighbour(table, constant)) if member else None
-            cases[value] = VariantCase(pascal(labels.fresh(label(member or constant.rsplit("_", 1)[-1]))), value, shape)
+            cases[value] = VariantCase(
+                pascal(labels.fresh(label(member or constant.rsplit("_", 1)[-1]))), value, shape
+            )
         place = (site.owner, site.key)
         if place not in self._variant_names:
-            self._variant_names[place] = self._context.names.of(f"{site.owner}_{site.key.removeprefix('fields.')}")
+            self._variant_names[place] = self._context.names.of(
+                f"{site.owner}_{site.key.removeprefix('fields.')}"
+            )
         name = self._variant_names[place]
         if site.from_c or name not in self.variants:
             self.variants[name] = VariantDef(name, union.doc, tuple(cases.values()))
@@ -249,9 +282,13 @@ class Structs:
 def _options(site: Site, slots: list[Slot]) -> list[Slot]:
     """The fields of options that rules describe or name. Their pointers may be absent."""
     ruled = [slot for slot in slots if slot.rule.path]
-    named = {slot.name for slot in ruled} | {length.name for slot in ruled if (length := length_slot(slot, site))}
+    named = {slot.name for slot in ruled} | {
+        length.name for slot in ruled if (length := length_slot(slot, site))
+    }
     for slot in ruled:
-        named |= {site.neighbour(slot.rule, key).name for key in slot.rule.given("tag", "user_data", "destroy")}
+        named |= {
+            site.neighbour(slot.rule, key).name for key in slot.rule.given("tag", "user_data", "destroy")
+        }
     absent = Rule((), {"nullable": True})
     return [
         replace(slot, rule=absent.then(slot.rule)) if isinstance(c.resolved(slot.ctype), c.Pointer) else slot

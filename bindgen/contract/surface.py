@@ -34,7 +34,11 @@ def placed(context: Context, function: SafeFunction, rules: FunctionRules) -> Sa
     elif owner and label(owner.name) not in name:
         name = f"{label(owner.name)}_{name}"
     operator = rule.get("operator")
-    if operator and (not receiver or len(function.arguments.inputs) != (1 if operator in _UNARY else 2) or len(function.outputs) != 1):
+    if operator and (
+        not receiver
+        or len(function.arguments.inputs) != (1 if operator in _UNARY else 2)
+        or len(function.outputs) != 1
+    ):
         fix = "an operator is a method with one result, and one more argument unless it is unary"
         raise rule.misfit("operator", f"`{c_name}` cannot be the operator `{operator}`", fix)
     return replace(
@@ -52,7 +56,9 @@ def _receiver(context: Context, function: SafeFunction, rules: FunctionRules) ->
     inputs, rule = function.arguments.inputs, rules.rule
     if "method" not in rule:
         first = inputs[0] if inputs and rule.get("method") is None else None
-        return first if first and isinstance(first.shape, shapes.Handle) and not first.shape.nullable else None
+        return (
+            first if first and isinstance(first.shape, shapes.Handle) and not first.shape.nullable else None
+        )
     site = Site(context, Scope(context.header), function.c_name, slots=rules.params)
     name, _ = site.handle_argument(rule, "method")
     chosen = next(each for each in inputs if each.name == name)
@@ -88,20 +94,28 @@ def getters(context: Context, handle: HandleType) -> Iterator[SafeFunction]:
     pointee = c.resolved(pointer.pointee) if isinstance(pointer, c.Pointer) else pointer
     record = record_named(pointee.name, header) if isinstance(pointee, c.RecordType) else None
     if not record or not record.layout:
-        raise rule.misfit("fields", f"the header does not show the fields of `{handle.c_name}`", "remove `fields`")
+        raise rule.misfit(
+            "fields", f"the header does not show the fields of `{handle.c_name}`", "remove `fields`"
+        )
     this = e.Raw("self", handle.ctype)
     slots = field_slots(header, record, rule)
-    values: dict[str, e.Expr] = {slot.name: found for slot in slots if (found := member(this, slot.name, header))}
+    values: dict[str, e.Expr] = {
+        slot.name: found for slot in slots if (found := member(this, slot.name, header))
+    }
     receiver = Input(this.name, "self", shapes.Handle(handle.ctype, handle.name))
     itself = replace(slots[0], name=this.name, ctype=handle.ctype, rule=rule.table(""))
-    site = Site(context, Scope(header, values | {"self": this}, f"`{handle.c_name}`"), handle.c_name, slots=[itself])
+    site = Site(
+        context, Scope(header, values | {"self": this}, f"`{handle.c_name}`"), handle.c_name, slots=[itself]
+    )
     for slot in slots:
         if not slot.rule.path or "skip" in slot.rule:
             continue
         try:
             shape = read_field(site, slot)
         except Unexplained as reason:
-            raise slot.rule.misfit("", f"`{slot.name}` of `{handle.c_name}` cannot be read", str(reason)) from None
+            raise slot.rule.misfit(
+                "", f"`{slot.name}` of `{handle.c_name}` cannot be read", str(reason)
+            ) from None
         short = label(slot.rule.get("name", slot.name))
         yield SafeFunction(
             name=f"{label(handle.name)}_{short}",

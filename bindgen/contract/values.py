@@ -51,8 +51,8 @@ def shape_of(site: Site, ctype: c.CType, rule: Rule, count: int | None = None) -
     if "single" in rule or (isinstance(pointee, c.RecordType) and (plain.const or site.from_c)):
         own = ("single", "nullable", *((*MEMORY_KEYS, "until") if site.from_c else ()))
         inner = shape_of(_within(site), plain.pointee, rule.without(*own))
-        if "single" in rule or _is_declared(site, plain.pointee):
-            return shapes.Boxed(plain, inner, _nullable(plain, rule), memory_of(site, rule) if site.from_c else None)
+        memory = memory_of(site, rule) if site.from_c else None
+        return shapes.Boxed(plain, inner, _nullable(plain, rule), memory)
     raise Unexplained(_advice(site, plain))
 
 
@@ -75,20 +75,14 @@ def at_most(count: e.Expr, limit: e.Expr) -> e.Expr:
     return e.Conditional(e.Binary("<", count, limit), count, limit)
 
 
-def _is_declared(site: Site, ctype: c.CType) -> bool:
-    plain = c.resolved(ctype)
-    names = {*c.alias_names(ctype), plain.name if isinstance(plain, c.RecordType) else ""}
-    return not names.isdisjoint(site.context.root.get("structs", {}))
-
-
 def _advice(site: Site, pointer: c.Pointer) -> str:
     pointee = c.resolved(pointer.pointee)
-    if isinstance(pointee, c.RecordType) and not _is_declared(site, pointer.pointee):
-        return f"a pointer to an undescribed struct: add [handles.{pointee.name}] or [structs.{pointee.name}]"
+    if isinstance(pointee, c.Void):
+        return f"a pointer with no extent: give `{site.key}` length"
     if isinstance(pointee, c.Int) and pointee.size == 1:
         return f"a pointer with no extent: give `{site.key}` string or length"
-    if pointer.const or site.from_c or isinstance(pointee, c.Void):
-        return f"a pointer with no extent: give `{site.key}` length{'' if isinstance(pointee, c.Void) else ' or single'}"
+    if pointer.const or site.from_c:
+        return f"a pointer with no extent: give `{site.key}` length or single"
     return f"a pointer with no direction: give `{site.key}` out, inout or length"
 
 
@@ -127,7 +121,9 @@ def _element_type(element: c.CType, rule: Rule, header: Header) -> c.CType:
         name = rule["element"]
         if name in _ELEMENTS or name in header.typedefs:
             return _ELEMENTS.get(name) or c.Alias(name, header.typedefs[name].type)
-        raise rule.misfit("element", f"`{name}` is not a known type", f"give a typedef, or {', '.join(_ELEMENTS)}")
+        raise rule.misfit(
+            "element", f"`{name}` is not a known type", f"give a typedef, or {', '.join(_ELEMENTS)}"
+        )
     plain = c.resolved(element)
     is_byte = isinstance(plain, c.Void) or (isinstance(plain, c.Int) and plain.name == "char")
     return BYTE if is_byte else element
@@ -137,7 +133,11 @@ def _sequence(site: Site, ctype: c.Pointer | c.Array, rule: Rule, bound: int | N
     header = site.context.header
     pointer = isinstance(ctype, c.Pointer)
     held = ctype.pointee if isinstance(ctype, c.Pointer) else ctype.element
-    keys = (*LENGTH_KEYS, *(("nullable",) if pointer else ()), *((*MEMORY_KEYS, "until") if site.from_c else ()))
+    keys = (
+        *LENGTH_KEYS,
+        *(("nullable",) if pointer else ()),
+        *((*MEMORY_KEYS, "until") if site.from_c else ()),
+    )
     shape: shapes.Text | shapes.Items
     if key := rule.one_of("string", "path"):
         rule.only((*keys, key), f"{site.what}, a string")

@@ -3,7 +3,8 @@
 A backend converts a shape in two directions. Towards C it reads only the type and `nullable`: lengths are
 stored and checked by separate steps. From C it also reads `count`, `memory` and `ownership`, which are None
 on a value that only travels towards C. A null pointer from C that is not `nullable` is an error, but for a
-text or array with a count of 0, which is empty. An empty value towards C is never a null pointer.
+text or array with a count of 0, which is empty. An empty value towards C is never a null pointer,
+and one that does not fit an array in place is refused.
 """
 
 from __future__ import annotations
