@@ -2,6 +2,7 @@
 
 from bindgen.backends.java.project import project_files
 from bindgen.backends.java.raw import raw_files
+from bindgen.backends.java.safe import safe_files
 from bindgen.lower import Plan
 from bindgen.model.project import Project
 
@@ -12,5 +13,6 @@ def render(plan: Plan) -> Project:
         **project_files(library),
         **plan.native.shim_files,
         **raw_files(library, plan.api.header, plan.native),
+        **safe_files(plan),
     }
     return Project("java", files)

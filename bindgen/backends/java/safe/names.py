@@ -3,33 +3,20 @@
 import re
 from collections.abc import Iterable
 
+from bindgen.backends.java import names as raw_names
+from bindgen.backends.templating import TEMPLATES
 from bindgen.model import words
 
-KEYWORDS = frozenset(
-    re.findall(
-        r"\S+",
-        """_ abstract assert boolean break byte case catch char class const continue default do double else
-        enum extends false final finally float for goto if implements import instanceof int interface long
-        native new null package private protected public return short static strictfp super switch
-        synchronized this throw throws transient true try void volatile while yield""",
-    )
-)
+OBJECT_METHODS = raw_names.OBJECT_METHODS
+KEYWORDS = raw_names.KEYWORDS | {"_", "yield"}
 
-OBJECT_METHODS = frozenset(
-    ("clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait")
-)
+HANDLE_METHODS = OBJECT_METHODS | {"asRaw", "close", "fromRaw", "getManager", "intoRaw", "isClosed"}
 
-HANDLE_METHODS = OBJECT_METHODS | frozenset(
-    ("asRaw", "attach", "close", "detach", "fromRaw", "getManager", "intoRaw", "isClosed", "isOpen")
-)
-
-MANAGER_METHODS = OBJECT_METHODS | frozenset(
-    re.findall(
-        r"\S+",
-        """attach attachAll cap close current detach getParentManager isClosed isOpen newBaseManager
-        newSubManager ret scope tempAttach tempAttachAll""",
-    )
-)
+MANAGER_METHODS = OBJECT_METHODS | {
+    *("attach", "cap", "close", "detach", "isOpen", "newBaseManager", "newSubManager", "ret", "scope"),
+    *("setErrorHandler", "tempAttach", "checkAccepts", "checkMovable", "currentScope", "giveBack"),
+    *("promote", "rosterOf", "take"),
+}
 
 # A class of the package that took one of these names would hide it from the package's own code, and make it
 # ambiguous for whoever imports the whole package.
@@ -50,42 +37,55 @@ _JAVA_LANG = """AbstractMethodError Appendable ArithmeticException ArrayIndexOut
 JDK_TYPES = {
     **dict.fromkeys(("Arrays", "List", "Objects", "Optional"), "java.util"),
     **{f"{each}Buffer": "java.nio" for each in ("Byte", "Short", "Int", "Long", "Float", "Double")},
+    "MethodHandles": "java.lang.invoke",
     "Path": "java.nio.file",
 }
 
 # The runtime's classes that generated classes name, or share a package with.
-RUNTIME_TYPES = frozenset(("C", "Factories", "Handle", "Manager", "Scope"))
+RUNTIME_IMPORTS = {
+    **dict.fromkeys(("C", "Memory"), "raw"),
+    **dict.fromkeys(("Bits", "Errno", "Scratch", "Upcall"), "internal"),
+}
+RUNTIME_TYPES = frozenset(
+    (
+        *RUNTIME_IMPORTS,
+        *("BindgenStructs", "BindgenUpcalls", "Factories"),
+        *(path.stem for path in (TEMPLATES / "java/runtime").glob("*.java")),
+    )
+)
 
 TAKEN_TYPES = frozenset(_JAVA_LANG.split()) | RUNTIME_TYPES | frozenset(JDK_TYPES)
 
 
 def identifier(text: str) -> str:
-    """`text`, which holds only letters, digits and underscores, made fit to start an identifier."""
-    return text if text[:1].isalpha() or text[:1] == "_" else f"_{text}"
+    text = raw_names.identifier(text, frozenset())
+    return f"_{text}" if text[0].isdigit() else text
 
 
 def member_name(label: str) -> str:
-    return identifier(words.camel(label))
+    """The runtime's own members all begin with `bindgen`."""
+    name = identifier(words.camel(label))
+    return f"{name}_" if re.match("bindgen[A-Z]", name) else name
 
 
 class Namespace:
     """Hands out each name once. A name that is taken gains underscores."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._taken = set(taken)
+        self.taken = set(taken)
 
     def __contains__(self, name: str) -> bool:
-        return name in self._taken or name in KEYWORDS
+        return name in self.taken or name in KEYWORDS
 
     def claim(self, name: str) -> str:
         while name in self:
             name += "_"
-        self._taken.add(name)
+        self.taken.add(name)
         return name
 
     def fresh(self, name: str) -> str:
         """A name for a local variable, which is numbered where it is taken."""
-        candidates = (f"{name}{number}" for number in range(2, len(self._taken) + 3))
+        candidates = (f"{name}{number}" for number in range(2, len(self.taken) + 3))
         return self.claim(next(each for each in candidates if each not in self) if name in self else name)
 
 

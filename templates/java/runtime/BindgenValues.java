@@ -1,0 +1,42 @@
+package bindgen_package;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+
+/** Equality, hashing and text for records that hold arrays, in lists and optionals too. */
+final class BindgenValues {
+    private BindgenValues() {}
+
+    static boolean equal(Object left, Object right) {
+        return Arrays.deepEquals(nested(left), nested(right));
+    }
+
+    static int hash(Object... values) {
+        return Arrays.deepHashCode(nested(values));
+    }
+
+    /** Takes the name and then the value of each component. */
+    static String text(String record, Object... components) {
+        StringJoiner text = new StringJoiner(", ", record + "[", "]");
+        for (int i = 0; i < components.length; i += 2) {
+            String listed = Arrays.deepToString(nested(components[i + 1]));
+            text.add(components[i] + "=" + listed.substring(1, listed.length() - 1));
+        }
+        return text.toString();
+    }
+
+    /** Turns lists and optionals into arrays, which {@link Arrays} looks into. */
+    private static Object[] nested(Object... values) {
+        Object[] result = values.clone();
+        for (int i = 0; i < result.length; i++) {
+            if (result[i] instanceof List<?> list) {
+                result[i] = nested(list.toArray());
+            } else if (result[i] instanceof Optional<?> optional) {
+                result[i] = nested(optional.stream().toArray());
+            }
+        }
+        return result;
+    }
+}
