@@ -92,7 +92,8 @@ class _Upcall:
         if entry.finder in ("thread", "global") or user_data is None:
             return "CURRENT.get()"
         how = "take" if entry.finder == "once" else "get"
-        return f"BindgenEntries.target(BindgenCallbacks.{how}({self._scope.value(user_data).text}), {entry.slot})"
+        registration = f"BindgenCallbacks.{how}({self._scope.value(user_data).text})"
+        return f"BindgenEntries.target({registration}, {entry.slot})"
 
     def _report(self, body: Code, message: str) -> None:
         if self._callback.report:
