@@ -159,11 +159,9 @@ def _bind_functions(
     verdicts = {}
     for name, function in context.header.functions.items():
         reason = ""
-        if name in implicit:
-            pass
-        elif "raw" in rules[name].rule:
+        if "raw" in rules[name].rule:
             reason = _reason(rules[name], "raw")
-        else:
+        elif name not in implicit:
             with misfits.noted():
                 try:
                     functions.append(surface.placed(context, binder.bind(function, rules[name]), rules[name]))
