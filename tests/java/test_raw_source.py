@@ -1,6 +1,7 @@
 """What the raw layer's source must withstand: any name, comment, constant and size."""
 
 import html
+import re
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from bindgen.backends.java.raw import raw_files
 from bindgen.lower.native import lower_native
 from bindgen.model.problems import BindgenError
 from bindgen.parse import parse
+from tests.support import ROOT
 from tests.support.java import javac, run_main
 from tests.support.raw import build_raw_java, constructs, plain_library
 
@@ -99,3 +101,13 @@ def test_an_init_function_takes_no_arguments(tmp_path):
     header = parse(library.sources)
     with pytest.raises(BindgenError, match="start cannot be the library's init function"):
         raw_files(library, header, lower_native(library, header))
+
+
+def test_the_manuals_example(tmp_path):
+    (source,) = re.findall(r"```java\n(.*?)```", (ROOT / "docs/java-raw.md").read_text("utf-8"), re.DOTALL)
+    library = plain_library("zlib", "zlib.h", library="z")
+    build_raw_java(tmp_path, library, parse(library.sources))
+    (tmp_path / "Example.java").write_text(source)
+    classes = javac(tmp_path / "classes", tmp_path / "Example.java")
+    done = run_main("Example", classpath=[classes], name="zlib", transport="jna")
+    assert done.stdout.split() == re.findall(r"; // (\w+)", source)

@@ -43,7 +43,7 @@ def test_a_direct_call_needs_no_compiler(tmp_path, source):
         "typedef float v4 __attribute__((vector_size(16))); v4 f(v4);",
         "_Complex long double f(_Complex float, long double);",
         "__attribute__((ms_abi)) int f(int);",
-        "#include <stdarg.h>\nlong double f(va_list, volatile int **, int (*)(const char *, ...), int (*)[3]);",
+        "#include <stdarg.h>\nlong double f(va_list, volatile int **, int (*)(char *, ...), int (*)[3]);",
         "static inline int (*f(const char *const *names))(void) { (void)names; return 0; }",
     ],
 )

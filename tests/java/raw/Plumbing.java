@@ -95,7 +95,10 @@ final class Plumbing {
 
     static void nulNeedsALength() {
         try (Scratch scratch = Scratch.open()) {
-            Check.fails(IllegalArgumentException.class, "index 1", () -> scratch.utf8("a\0b"));
+            for (int i = 0; i < 300; i++) {
+                String text = "a".repeat(i) + "\0" + "b".repeat(i % 3);
+                Check.fails(IllegalArgumentException.class, "index " + i, () -> scratch.utf8(text));
+            }
             Check.fails(IllegalArgumentException.class, "index 1", () -> scratch.utf16("a\0b"));
             Check.equal(Memory.getString(scratch.countedUtf8("a\0b"), scratch.length()), "a\0b");
             Check.equal(Memory.getString(scratch.utf8(null)), null);

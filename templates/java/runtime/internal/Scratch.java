@@ -34,6 +34,7 @@ public final class Scratch implements AutoCloseable {
     private final ByteBuffer owner;
     private final long base;
     private final byte[] chunk = new byte[256];
+    private final char[] units = new char[256];
     private int used;
     /** For each open frame, {@code blockCount} in the high half and {@code used} in the low. */
     private long[] frames = new long[8];
@@ -189,29 +190,40 @@ public final class Scratch implements AutoCloseable {
             return 0;
         }
         int count = text.length();
-        byte[] bytes = chunk;
-        if (count < bytes.length) {
-            // Negative once any character is NUL or outside ASCII.
-            int unusual = 0;
-            for (int i = 0; i < count; i++) {
-                char unit = text.charAt(i);
-                unusual |= (unit - 1) | (0x7F - unit);
-                bytes[i] = (byte) unit;
-            }
-            if (unusual >= 0) {
-                bytes[count] = 0;
-                long address = reserve(count + 1, 1);
-                Transport.CURRENT.write(address, bytes, 0, count + 1);
-                length = count;
-                return address;
-            }
+        if (count < units.length - 8 && used + units.length <= CAPACITY && putAscii(text, count)) {
+            long address = base + used;
+            used += count + 1;
+            length = count;
+            return address;
         }
         if (!allowNul && text.indexOf(0) >= 0) {
             throw embeddedNul(text);
         }
         long address = reserve(3L * count + 1, 1);
-        length = Utf8.encode(text, address, bytes);
+        length = Utf8.encode(text, address, chunk);
         return address;
+    }
+
+    /** Writes short text at the top of the stack, a word at a time. False if it has NUL or is not ASCII. */
+    private boolean putAscii(String text, int count) {
+        char[] from = units;
+        text.getChars(0, count, from, 0);
+        for (int i = 0; i <= count; i += 8) {
+            long even = from[i] | (long) from[i + 2] << 16 | (long) from[i + 4] << 32 | (long) from[i + 6] << 48;
+            long odd = from[i + 1] | (long) from[i + 3] << 16 | (long) from[i + 5] << 32 | (long) from[i + 7] << 48;
+            long word = even | odd << 8;
+            long inText = count - i >= 8 ? -1 : (1L << 8 * (count - i)) - 1;
+            long notAscii = (even | odd) & 0xFF80FF80FF80FF80L;
+            // Adding 0x7F sets the top bit of every ASCII byte but NUL.
+            long nul = ~(word + 0x7F7F7F7F7F7F7F7FL) & 0x8080808080808080L & inText;
+            if ((notAscii | nul) != 0) {
+                // A later, shorter text reads past its end, and must find only ASCII there.
+                Arrays.fill(from, 0, count, '\0');
+                return false;
+            }
+            Memory.putLong(base + used + i, word & inText);
+        }
+        return true;
     }
 
     private static IllegalArgumentException embeddedNul(String text) {
