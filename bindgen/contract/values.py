@@ -48,8 +48,9 @@ def shape_of(site: Site, ctype: c.CType, rule: Rule, count: int | None = None) -
     if count is not None or rule.given("string", "path", "zero_terminated", *LENGTH_KEYS):
         return _sequence(site, plain, rule, count)
     pointee = c.resolved(plain.pointee)
-    if "single" in rule or (isinstance(pointee, c.RecordType) and (plain.const or site.from_c)):
-        own = ("single", "nullable", *((*MEMORY_KEYS, "until") if site.from_c else ()))
+    only_read = plain.const or site.from_c or "readonly" in rule or site.key.startswith("fields.")
+    if "single" in rule or (isinstance(pointee, c.RecordType) and only_read):
+        own = ("single", "nullable", "readonly", *((*MEMORY_KEYS, "until") if site.from_c else ()))
         inner = shape_of(_within(site), plain.pointee, rule.without(*own))
         memory = memory_of(site, rule) if site.from_c else None
         return shapes.Boxed(plain, inner, _nullable(plain, rule), memory)
