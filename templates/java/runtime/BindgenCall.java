@@ -170,7 +170,8 @@ final class BindgenCall implements AutoCloseable {
         if (handle == null) {
             return 0;
         }
-        long address = pinned(handle, handle.bindgenEnterConsume(), handle::bindgenLeaveConsume);
+        long address = handle.bindgenEnterConsume();
+        defer(handle::bindgenLeaveConsume);
         onSuccess = added(onSuccess, handle::bindgenCommit);
         return address;
     }

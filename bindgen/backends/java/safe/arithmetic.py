@@ -95,7 +95,8 @@ def _signed(value: Value) -> Value:
 
 def _infix(symbol: str, left: Value, right: Value, java: str, low: int, high: int) -> Value:
     level = _PRECEDENCE[symbol]
-    return Value(f"{left.within(level)} {symbol} {right.within(level + 1)}", java, low, high, level)
+    second = right.within(level if symbol in ("&&", "||") else level + 1)
+    return Value(f"{left.within(level)} {symbol} {second}", java, low, high, level)
 
 
 def _comparison(symbol: str, left: Value, right: Value) -> Value:

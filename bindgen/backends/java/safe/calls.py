@@ -36,6 +36,8 @@ class _Call:
         taken = [*(each.name for each in method.parameters), manager or ""]
         self._scope = Scope(unit, method.function.c_name, taken)
         self._code = self._scope.code
+        native = method.function.function
+        self._calls_back = bool(unit.api.callbacks and native and not native.short)
         self._writer = Writer(self._scope, method.function.arguments)
         self._writer.measured |= {name for each in self._expressions() for name in lengths_in(each)}
         self._sources = {
@@ -194,9 +196,7 @@ class _Call:
             failure = Failure(scope, outcome)
             if outcome.failed != e.Number(0):
                 with self._code.when(as_condition(scope.value(outcome.failed)).text):
-                    error = failure.read(
-                        at_once=not (self._steps.release_on_error or self._unit.api.callbacks)
-                    )
+                    error = failure.read(at_once=not (self._steps.release_on_error or self._calls_back))
                     self._discard(self._steps.release_on_error, direct=direct)
                     self._check_callbacks()
                     self._code.add(f"throw {error};")
@@ -221,7 +221,7 @@ class _Call:
                 )
 
     def _check_callbacks(self) -> None:
-        if self._unit.api.callbacks and self._function.function:
+        if self._calls_back:
             self._code.add("BindgenCallbacks.check();")
 
     def _give(self, *, direct: bool) -> None:
@@ -238,7 +238,7 @@ class _Call:
                 claim(scope, output.shape, value)
         if function.outcome:
             Failure(scope, function.outcome).free_status()
-        if direct and is_handed_over(owned[0].shape) and self._unit.api.callbacks:
+        if direct and is_handed_over(owned[0].shape) and self._calls_back:
             address = sources[function.outputs.index(owned[0])].text
             self._code.add(f"BindgenHandles.check({self._unit.types.value(owned[0].shape)}.TYPE, {address});")
         else:

@@ -184,7 +184,7 @@ def find_tag(scope: Scope, output: Output) -> None:
 
 
 def helper_name(scope: Scope, verb: str, struct: StructDef) -> str:
-    return verb + scope.unit.types.classes.get(struct.name, f"_{struct.name}")
+    return verb + scope.unit.types.classes.get(struct.name, f"{struct.name}_")
 
 
 def open_struct(scope: Scope, struct: StructDef, at: str) -> None:

@@ -18,6 +18,7 @@ from bindgen.model import ctype as c
 from bindgen.model import expr as e
 
 _RESOURCES = {"scratch": "Scratch", "call": "BindgenCall"}
+_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "&&": "||", "||": "&&"}
 
 Finder = Literal["id", "once", "thread", "global"]
 
@@ -169,8 +170,6 @@ class Scope:
     def invoke(self, call: e.Call, on: Value) -> str:
         """A call that takes `on` as `SELF`, as an expression that can stand as a statement."""
         self.values[e.SELF] = on
-        if call.function not in self.unit.header.functions:
-            return f"Memory.free({on.text})"
         return self.raw_call(call.function, [self.value(each) for each in call.arguments])
 
     def value(self, expr: e.Expr) -> Value:
@@ -189,14 +188,27 @@ class Scope:
                 return self._ancestor(path)
             case e.Call(function, arguments, ctype):
                 return from_c(self.raw_call(function, [self.value(each) for each in arguments]), ctype)
-            case e.Unary("!", e.Binary("==" | "!=" as symbol, left, right)):
-                return self.value(e.Binary("!=" if symbol == "==" else "==", left, right))
+            case e.Unary("!", e.Binary(symbol, left, right)) if symbol in _OPPOSITES:
+                return self._opposite(symbol, left, right)
             case e.Unary(symbol, operand):
                 return arithmetic.unary(symbol, self.value(operand))
             case e.Binary(symbol, left, right):
                 return arithmetic.binary(symbol, self.value(left), self.value(right))
+            case e.Conditional(e.Raw(name) | e.Binary("!=", e.Raw(name), e.Number(0)), then) if (
+                self.values[name].low > 0
+            ):
+                return self.value(then)
             case e.Conditional(test, then, otherwise):
                 return arithmetic.conditional(self.value(test), self.value(then), self.value(otherwise))
+
+    def _opposite(self, symbol: str, left: e.Expr, right: e.Expr) -> Value:
+        """The negation, without `!` where that reads better. NaN fails a comparison and its opposite."""
+        if symbol in ("&&", "||"):
+            return self.value(e.Binary(_OPPOSITES[symbol], e.Unary("!", left), e.Unary("!", right)))
+        operands = self.value(left), self.value(right)
+        if any(each.is_real for each in operands):
+            return arithmetic.negated(arithmetic.binary(symbol, *operands))
+        return arithmetic.binary(_OPPOSITES[symbol], *operands)
 
     def _number(self, number: e.Number) -> Value:
         constant = self.unit.header.constants.get(number.constant or "")

@@ -56,7 +56,7 @@ public final class Main {
         tight.pair().a(7);
         case_line line = case_line.allocate(memory);
         line.value(9);
-        see(MODE_SIZE, Memory.getByte(tight.address() + 1), Memory.getByte(line.address() + 1));
+        see(Memory.getByte(tight.address() + 1), Memory.getByte(line.address() + 1));
         print("packing");
     }
 
@@ -70,7 +70,7 @@ public final class Main {
         Memory.write(row, new int[] {1, 2, 3}, 0, 3);
         see(C.case_next(case_either.allocate(memory), either).whole(), C.case_sum_row(row));
         long chosen = case_chooser.call(C.case_get_chooser(), true, memory.string(""));
-        see(case_chooser_result.call(chosen, 5), C.case_sum_doubles(2, 1.5f, 2.25));
+        see(case_unary.call(chosen, 5), C.case_sum_doubles(2, 1.5f, 2.25));
         print("calls");
 
         see(C.case_pasted(), C.case_renamed(), C.case_keywords(1, 2, 3, 4, 5, 6), C.getValue(), C.get_value());

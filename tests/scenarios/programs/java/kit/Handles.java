@@ -13,8 +13,8 @@ final class Handles {
     static void handles() {
         scenario("handles", m -> {
             Box b = box(5);
-            see(b.copy().value(), b.same().value(), Kit.boxValueOr(b, 1), Kit.boxValueOr(null, 1));
-            see(Kit.boxEqual(b, b), Box.zero().value());
+            see(b.copy().value(), b.same().value(), Box.valueOr(b, 1), Box.valueOr(null, 1));
+            see(Box.equal(b, b), Box.zero().value());
         });
         scenario("operators", m -> {
             Box a = box(5);
@@ -92,7 +92,7 @@ final class Handles {
         scenario("lent", m -> see(store(4, 5).visit((name, values, box) -> {
             see(name, values, box.value());
             return true;
-        })));
+        }) != 0));
         scenario("once", m -> {
             see(done(() -> Kit.defer(x -> x + 1)), done(() -> Kit.defer(x -> 0)));
             System.gc();

@@ -135,7 +135,7 @@ final class Values {
             for (int n = 0; n < 3; n++) {
                 see(Kit.tokenDescribe(Kit.tokenSample(n)));
             }
-            see(failure(() -> Kit.tokenSample(9)) != null, Kit.tokenDescribe(new Token(new Content.Word("é"))));
+            see(failure(() -> Kit.tokenSample(9)) != null, Kit.tokenDescribe(new Token(new TokenContent.Word("é"))));
         });
     }
 }
