@@ -1,6 +1,8 @@
 """The stages, in order."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from bindgen.api.source import Source
@@ -14,6 +16,19 @@ from bindgen.model.problems import BindgenError, Location, Problem
 from bindgen.parse import parse
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nearly all that the stages make stays alive, so collections would only walk it again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_collector_paused()
 def run(source: Source, languages: Sequence[Language] = ()) -> tuple[Plan, dict[str, dict[str, Content]]]:
     """The plan, and each language's files by their paths below OUT. Nothing is written."""
     contract = source.read()

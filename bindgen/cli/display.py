@@ -54,10 +54,13 @@ def _counts(rows: Sequence[Declaration]) -> list[str]:
 
 
 def _commonest_reasons(status: str, rows: Sequence[Declaration]) -> list[str]:
-    names: dict[str | None, list[str]] = {}
-    for row in rows:
-        if row.status == status:
-            names.setdefault(row.reason, []).append(row.name)
+    """Functions matter most. Reasons count as one where only the advice after their colon differs."""
+    having = [row for row in rows if row.status == status]
+    functions = [row for row in having if row.kind == "function"]
+    names: dict[str, list[str]] = {}
+    for row in functions or having:
+        names.setdefault((row.reason or "").partition(": ")[0], []).append(row.name)
     commonest = sorted(names.items(), key=lambda item: -len(item[1]))[:_REASONS_SHOWN]
     lines = [f"{len(some):>6}  {reason} ({some[0]}{', ...' * (len(some) > 1)})" for reason, some in commonest]
-    return [f"Commonest reasons for {status}:", *lines] if lines else []
+    title = f"Commonest reasons for {status} {'functions' if functions else 'declarations'}:"
+    return [title, *lines] if lines else []

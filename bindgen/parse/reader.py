@@ -1,6 +1,5 @@
 """Gathers the declarations of the bound files into a `Header`."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -38,14 +37,7 @@ def parse(sources: Sources) -> h.Header:
     clang = Clang(sources)
     unit = clang.read(prototypes.source(sources.prototypes))
     diagnostics.check(unit, clang)
-    # Nearly all that is made here stays alive, so collections would only walk it again and again.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return _Reader(clang, unit).header()
-    finally:
-        if collecting:
-            gc.enable()
+    return _Reader(clang, unit).header()
 
 
 def libclang_version() -> str:
