@@ -1,4 +1,4 @@
-"""`generate`, `package` and `inspect`."""
+"""`generate`, `package`, `inspect` and `verify`."""
 
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from bindgen.api import pipeline
-from bindgen.api.results import Inspection, Result, declarations, report
+from bindgen.api.results import Inspection, Result, Verification, declarations, report
 from bindgen.api.source import Source, StrPath
-from bindgen.build.languages import select
+from bindgen.build.languages import LANGUAGES, select
 from bindgen.build.output import Content, check_output, reporting_file_errors, write_output
 from bindgen.build.tools import require
 from bindgen.lower import Plan
@@ -71,6 +71,39 @@ def inspect(
     source = Source(sources, name, library, include_dirs, defines)
     plan, _ = pipeline.run(source)
     return Inspection(str(source), declarations(plan), plan)
+
+
+def verify(
+    *sources: StrPath,
+    lang: str | Iterable[str] | None = None,
+    out: StrPath = "bindings",
+    name: str | None = None,
+    library: StrPath | None = None,
+    include_dirs: Sequence[StrPath] = (),
+    defines: Sequence[str] = (),
+    allow_missing: Sequence[str] = (),
+) -> Verification:
+    """Compares the packages in `out`, as they are, with the C compiler and the library.
+
+    With no `lang` it checks those that `out` has, or else Java. A language that `out` lacks is generated.
+    """
+    from bindgen.checks.verify import check, check_request  # It loads every backend.
+
+    if isinstance(allow_missing, str):
+        raise TypeError("allow_missing takes a list, not one string")
+    source, folder = Source(sources, name, library, include_dirs, defines), Path(out)
+    with reporting_file_errors(folder), tempfile.TemporaryDirectory(prefix="bindgen-") as scratch:
+        present = [each.name for each in LANGUAGES if any((folder / each.name).glob("*"))]
+        languages = select((present or "java") if lang is None else lang)
+        names = tuple(each.name for each in languages)
+        plan, projects = pipeline.run(source, [each for each in languages if each.name not in present])
+        check_request(plan, names, allow_missing)
+        if projects:
+            write_output(folder, _outcome(source, plan, projects, folder)[1])
+        found = check(plan, names, folder, allow_missing, Path(scratch))
+    return Verification(
+        str(source), folder, names, tuple(projects), found.checked, found.differences, found.allowed_missing
+    )
 
 
 def _outcome(

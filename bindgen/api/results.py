@@ -8,6 +8,7 @@ from enum import Enum
 from functools import cache
 from pathlib import Path
 
+from bindgen.checks.checklist import Difference
 from bindgen.lower import Plan
 from bindgen.model.problems import Location
 
@@ -38,6 +39,19 @@ class Result:
     declarations: tuple[Declaration, ...] = field(repr=False)
     artifacts: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    """`generated` are the `languages` that `out` lacked. `checked` counts what was compared, by kind."""
+
+    source: str
+    out: Path
+    languages: tuple[str, ...]
+    generated: tuple[str, ...]
+    checked: Mapping[str, int]
+    differences: tuple[Difference, ...]
+    allowed_missing: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)

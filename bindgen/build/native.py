@@ -68,7 +68,7 @@ def _unfit(file: Path) -> Problem | None:
     return None
 
 
-def _file_name(binary: Binary) -> str:
+def file_name(binary: Binary) -> str:
     name = Path(binary.library).name
     return name if name.endswith(".so") or ".so." in name else f"lib{name}.so"
 
@@ -77,7 +77,7 @@ def _main(binary: Binary, files: list[Path]) -> Path | None:
     """The library itself: the one that was built, else the file of its name, else the last."""
     if not (binary.cmake or binary.c_sources):
         for file in files:
-            if f"{file.name}.".startswith(f"{_file_name(binary)}."):
+            if f"{file.name}.".startswith(f"{file_name(binary)}."):
                 return file
     return files[-1] if files else None
 
@@ -92,7 +92,7 @@ def _from_sources(library: Library, native: NativeLayer, bundled: list[Path], fo
     objects = cc.compile_objects(binary.c_sources, native.shim_include_dirs, library.sources.defines)
     flags = ["-Wl,--no-undefined", *(flag for file in reversed(bundled) for flag in _against(file))]
     flags += [f"-L{each}" for each in binary.library_dirs] + [f"-l{each}" for each in binary.link]
-    return cc.link(folder / _file_name(binary), objects, flags)
+    return cc.link(folder / file_name(binary), objects, flags)
 
 
 def _shim(library: Library, native: NativeLayer, main: Path | None, folder: Path) -> Path:
@@ -105,6 +105,6 @@ def _shim(library: Library, native: NativeLayer, main: Path | None, folder: Path
     flags = ["-Wl,-z,lazy"]
     if main:
         flags += _against(main)
-    elif cc.linker_finds(_file_name(binary), binary.library_dirs):
-        flags += [*(f"-L{each}" for each in binary.library_dirs), f"-l:{_file_name(binary)}"]
+    elif cc.linker_finds(file_name(binary), binary.library_dirs):
+        flags += [*(f"-L{each}" for each in binary.library_dirs), f"-l:{file_name(binary)}"]
     return cc.link(folder / f"lib{native.shim_library}.so", objects, flags)

@@ -13,6 +13,7 @@ from bindgen.cli.arguments import parser
 from bindgen.model.problems import BindgenError
 
 DONE = 0
+DIFFERENT = 1
 BAD_INPUT = 2
 
 
@@ -46,6 +47,10 @@ def _run(command: str, sources: Sequence[str], options: dict[str, Any]) -> int:
             as_json = options.pop("json", False)
             inspection = bindgen.inspect(*sources, **options)
             print(inspection.to_json() if as_json else display.listing(inspection))
+        case "verify":
+            verification = bindgen.verify(*sources, **options)
+            print(display.verdict(verification))
+            return DIFFERENT if verification.differences else DONE
         case "doctor":
             toolchains = bindgen.doctor(**options)
             print(display.toolchains(toolchains))

@@ -39,6 +39,13 @@ def parser() -> argparse.ArgumentParser:
     _add_source(inspect)
     inspect.add_argument("--json", action="store_true", help="print the model as JSON")
 
+    verify = command("verify", "check the generated packages against the C compiler and the library")
+    _add_source(verify)
+    _add_output(verify, "those in OUT, else java")
+    verify.add_argument(
+        "--allow-missing", action="append", metavar="PATTERN", help="declarations that the library may lack"
+    )
+
     doctor = command("doctor", "list the toolchains found, and how to get those missing")
     doctor.add_argument("--lang", help=f"exit 2 unless these can be packaged: {_LANGUAGES}")
     return root
@@ -53,6 +60,6 @@ def _add_source(command: argparse.ArgumentParser) -> None:
     add("-D", dest="defines", action="append", metavar="NAME[=VALUE]", help="a macro to define")
 
 
-def _add_output(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--lang", help=f"{_LANGUAGES} (default: java)")
+def _add_output(command: argparse.ArgumentParser, default: str = "java") -> None:
+    command.add_argument("--lang", help=f"{_LANGUAGES} (default: {default})")
     command.add_argument("--out", help="the output folder (default: bindings)")

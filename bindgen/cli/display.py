@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from bindgen.api import Declaration, Inspection, Result, Toolchain
+    from bindgen.api import Declaration, Inspection, Result, Toolchain, Verification
 
 _STATUSES = ("safe", "raw", "skipped")
 _REASONS_SHOWN = 3
@@ -31,6 +31,29 @@ def listing(inspection: Inspection) -> str:
         details.append(f"reason: {row.reason}" if row.reason else "")
         lines += [f"{'':<8}{detail}" for detail in details if detail]
     return "\n".join(lines + _counts(inspection.declarations))
+
+
+def verdict(result: Verification) -> str:
+    lines = [f"Source: {result.source}"]
+    lines += [f"Wrote {result.out / language}/" for language in result.generated]
+    counts = ", ".join(f"{kind} {count}" for kind, count in result.checked.items())
+    lines.append(f"Checked {', '.join(result.languages)} in {result.out}: {counts}")
+    lines += [
+        f"{each.language}: {each.declaration}: {each.aspect}: expected {each.expected}, found {each.found}"
+        for each in result.differences
+    ]
+    if result.allowed_missing:
+        lines.append(f"Note: symbols that are missing, as allowed: {len(result.allowed_missing)}")
+    languages = {each.language for each in result.differences}
+    if "library" in languages:
+        lines.append(
+            "Note: if the library is meant to lack a symbol, list it under `deny` in the contract, "
+            "or pass --allow-missing PATTERN"
+        )
+    if languages - {"library", *result.generated}:
+        lines.append("Note: if a package was edited, or is older than the header, run `bindgen generate`")
+    count = len(result.differences)
+    return "\n".join([*lines, f"{count or 'No'} difference{'s' * (count != 1)}"])
 
 
 def toolchains(found: Sequence[Toolchain]) -> str:

@@ -1,0 +1,1 @@
+"""Checks of generated packages against the C compiler and the library."""

@@ -1,0 +1,52 @@
+"""Asks a generated Python package, in an interpreter of its own."""
+
+import json
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from bindgen.backends.python.naming import package_name
+from bindgen.backends.python.project import package_folder
+from bindgen.backends.python.raw.spelling import record_name
+from bindgen.build.tools import Tool, run
+from bindgen.checks.checklist import Answers, Difference, Item, answers, room
+from bindgen.checks.probing import PROBES, REGENERATE, copy_sources
+from bindgen.lower import Plan
+from bindgen.model.header import Header
+
+
+def _cffi() -> Path | None:
+    spec = find_spec("cffi")
+    return Path(spec.origin).parent if spec and spec.origin else None
+
+
+TOOLS = (Tool("cffi", "run a Python package", "pip install cffi", _cffi),)
+
+
+def ask(plan: Plan, items: Sequence[Item], project: Path, folder: Path) -> tuple[Answers, list[Difference]]:
+    library = plan.api.library
+    copy_sources(project / package_folder(library), folder / package_folder(library))
+    rows = [_row(item, plan.api.header) for item in items]
+    (folder / "checklist.json").write_text(json.dumps(rows), "utf-8")
+    arguments = ("src", package_name(library), "checklist.json", str(room(plan)[0]))
+    command = [sys.executable, "-B", str(PROBES / "probe.py"), *arguments]
+    return answers(run(command, cwd=folder, doing=f"running {project}", fix=REGENERATE)), []
+
+
+def _row(item: Item, header: Header) -> tuple[object, ...]:
+    """The name of a function of probe.py, and its arguments."""
+    match item.kind, item.member:
+        case "bits", member if member:
+            return "bit_field", record_name(header, item.name), member.name, *item.window
+        case "field", member if member:
+            return "field", record_name(header, item.name), member.name, item.flexible
+        case "record", _:
+            return "layout", record_name(header, item.name)
+        case "enum", _:
+            return "layout", f"enum {item.name}"
+        case "typedef", _:
+            return "layout", item.name
+        case "constant", _:
+            return "constant", item.name
+    return "binding", item.name

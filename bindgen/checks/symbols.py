@@ -1,0 +1,68 @@
+"""Which declared symbols the library lacks, by asking the system's loader."""
+
+import os
+from collections.abc import Iterator
+from ctypes.util import find_library
+from dataclasses import dataclass
+from pathlib import Path
+
+from bindgen.build.job import Natives
+from bindgen.build.native import build_natives, file_name
+from bindgen.build.tools import c_compiler, run
+from bindgen.checks.probing import PROBES
+from bindgen.lower import Plan
+from bindgen.model.library import Library
+
+
+@dataclass(frozen=True, slots=True)
+class Exports:
+    """`needed` and `missing` give the symbol of each declaration. `library` is the file that was loaded."""
+
+    library: str
+    needed: dict[str, str]
+    missing: dict[str, str]
+
+
+def exports(plan: Plan, folder: Path) -> Exports:
+    library, native = plan.api.library, plan.native
+    # What is compiled into the shim has no symbol, unless the shim only forwards the call.
+    called = {name: each.target if each.shimmed else each.symbol for name, each in native.functions.items()}
+    needed = {name: symbol for name, symbol in called.items() if symbol}
+    needed |= {name: each.symbol for name, each in native.variables.items() if not each.shimmed}
+    natives = build_natives(library, native, plan.api.header.target, folder / "native")
+    if not needed:
+        return Exports("", {}, {})
+
+    program, listing = folder / "symbols", folder / "symbols.txt"
+    listing.write_text("".join(f"{symbol}\n" for symbol in needed.values()), "utf-8")
+    command = [*c_compiler(), PROBES / "symbols.c", "-o", str(program), "-ldl"]
+    run(list(map(str, command)), doing="compiling the symbol check", fix="check CC")
+    output = run(
+        [program, listing, *natives.dependencies, "--", *_candidates(library, natives)],
+        doing=f"loading the library {library.binary.library}",
+        fix=f"install it, name it with --library, or set {library.path_variable} to its file or folder",
+    )
+    rows = [line.partition("\t") for line in output.splitlines()]
+    lacking = {value for kind, _, value in rows if kind == "missing"}
+    loaded = next(Path(value).name for kind, _, value in rows if kind == "library")
+    return Exports(loaded, needed, {name: symbol for name, symbol in needed.items() if symbol in lacking})
+
+
+def _candidates(library: Library, natives: Natives) -> Iterator[str | Path]:
+    """The places that packages try, in their order."""
+    name = file_name(library.binary)
+
+    def within(folder: Path) -> list[Path]:
+        return [folder / name, *sorted(folder.glob(f"{name}.*"), reverse=True)]
+
+    if chosen := os.environ.get(library.path_variable):
+        path = Path(chosen).absolute()
+        yield from within(path) if path.is_dir() else [path]
+    if natives.library:
+        yield natives.library
+        return
+    for folder in library.binary.library_dirs:
+        yield from within(folder)
+    yield name
+    if soname := find_library(library.binary.library):
+        yield soname
