@@ -1,4 +1,4 @@
-"""Functions that the contract adds to the header: variadic instances, macros and table entries."""
+"""Functions that the contract adds to the header: instances, macros and table entries."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,10 +21,11 @@ def record_named(name: str, header: Header) -> Record | None:
 
 def with_declared(document: Document, header: Header, misfits: list[Misfit]) -> Header:
     functions = dict(header.functions)
-    for section, declare in (("instances", _instance), ("macros", _macro), ("tables", _table)):
+    for section, declare in (("macros", _macro), ("tables", _table), ("instances", _instance)):
+        known = replace(header, functions=dict(functions))
         for name, rule in document.root.tables(section):
             try:
-                for function in declare(name, rule, header):
+                for function in declare(name, rule, known):
                     if function.name in functions:
                         fix = "give it a `prefix`" if section == "tables" else "choose another name"
                         raise rule.misfit("", f"there is a function `{function.name}` already", fix)
@@ -51,7 +52,10 @@ def _instance(name: str, rule: Rule, header: Header) -> Iterator[Function]:
     for variadic in selected(rule["of"], header.functions, rule, "function", "of"):
         function = header.functions[variadic]
         if not function.type.variadic:
-            raise rule.misfit("of", f"`{variadic}` is not variadic", "give it rules under [functions]")
+            if header.prototypes[name].params:
+                raise rule.misfit("of", f"`{variadic}` is not variadic", "remove `parameters`")
+            yield replace(function, name=name)
+            continue
         symbol = function.linkage.symbol if isinstance(function.linkage, Exported) else variadic
         params = (*function.type.params, *header.prototypes[name].params)
         names = [param.name for param in params if param.name]

@@ -115,7 +115,7 @@ class SlotMatcher:
     @staticmethod
     def _selects(selector: str, slot: Slot, *, by_type: bool) -> bool:
         if by_type:
-            return is_spelled(slot.ctype, selector)
+            return any(is_spelled(slot.ctype, each) for each in patterns.alternatives(selector))
         return patterns.matches(slot.name, selector) or str(slot.position) in patterns.alternatives(selector)
 
     def unmatched(self) -> list[Misfit]:

@@ -101,7 +101,7 @@ MISTAKES = {
         "remove",
     ),
     "callback": ("[callbacks.visitor] #!", "no callback uses", "callback ="),
-    "instance": ('[instances.t_x]\nof = "t_pair" #!', "not variadic", "[functions]"),
+    "instance": ('[instances.t_x]\nof = "t_pair" #!\nparameters = "int x"', "not variadic", "`parameters`"),
     "enum": ('[enums.E]\nmembers = "T_X*" #!', "no integer constant", "optional"),
     "dependency cycle": ('[handles.t_image]\ndepends_on = "t_image" #!', "is a cycle", "depends_on"),
     "huge pattern": (f'[functions."{"{a,b}" * 40}{"{c,d}" * 40}"] #!', "too large", "4096"),

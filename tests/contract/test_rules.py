@@ -83,3 +83,27 @@ def test_skip_leaves_a_row(tmp_path):
     header = bound(tmp_path, '[functions.t_pair]\nskip = "not ours"').header
     assert "t_pair" not in header.functions
     assert [each.reason for each in header.skipped if each.name == "t_pair"] == ["not ours"]
+
+
+def test_a_type_rule_may_have_alternatives(tmp_path):
+    api = bound(
+        tmp_path,
+        '[functions."t_{sum,pair}"]\ntypes."{int,size_t}" = { fixed = 3 }\n'
+        "[functions.t_sum]\nparams.values.length = 3",
+    )
+    assert function(api, "t_pair").arguments.inputs == ()
+    assert [each.name for each in function(api, "t_sum").arguments.inputs] == ["values"]
+
+
+def test_an_instance_gives_a_function_a_second_set_of_rules(tmp_path):
+    rules = '[instances.t_plus_one]\nof = "t_pair"\n[functions.t_plus_one]\nparams.second.fixed = 1'
+    api = bound(tmp_path, rules)
+    again, original = function(api, "t_plus_one"), function(api, "t_pair")
+    assert again.function.linkage == original.function.linkage
+    assert (len(again.arguments.inputs), len(original.arguments.inputs)) == (1, 2)
+
+
+def test_the_destructor_of_a_status_cannot_be_called(tmp_path):
+    api = bound(tmp_path, '[handles.t_image]\n[errors.object]\nok = "NULL"\nfree = "t_image_show"')
+    assert api.verdicts["t_image_show"].reason == ""
+    assert "t_image_show" not in {each.c_name for each in api.functions}
