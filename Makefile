@@ -8,13 +8,16 @@ WITH_JDK = $(if $(BINDGEN_JDK22),,jdk="$$BINDGEN_TOOLS/jdk22/lib/jvm"; [ ! -d "$
 BINDGEN = $(WITH_JDK) .venv/bin/python -m bindgen
 PYTEST = .venv/bin/python -m pytest -n auto --dist loadfile
 
-.PHONY: test test-full lint format setup setup-base setup-lint setup-full
+.PHONY: test test-full bench lint format setup setup-base setup-lint setup-full
 
 test: setup
 	$(PYTEST) -m "not full" $(ARGS)
 
 test-full: setup-full
 	$(PYTEST) $(ARGS)
+
+bench: setup
+	$(WITH_JDK) .venv/bin/python -m benchmarks $(ONLY)
 
 lint: setup-lint
 	.venv/bin/ruff check .
