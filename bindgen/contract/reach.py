@@ -10,7 +10,7 @@ from bindgen.model.api import Api
 
 
 def implicit_calls(context: Context, structs: Structs) -> set[str | None]:
-    """Functions that only the package may call: destructors of handles and statuses, `retain`, `init` and `dispose`."""
+    """Functions that only the package may call: destructors, `retain`, `init` and `dispose`."""
     calls = [call for each in context.handles.by_name.values() for call in (each.free, each.retain)]
     calls += [each.init for each in structs.by_name.values()]
     calls += [structs.disposer(c.RecordType(record)) for record in structs.declared()]
