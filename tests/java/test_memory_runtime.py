@@ -21,7 +21,11 @@ def classes(tmp_path_factory):
     example = re.search(r"```java\n(.*?)```", (ROOT / "docs/memory.md").read_text(), re.DOTALL)[1]
     template = (PROGRAMS / "DocExample.java.in").read_text()
     (folder / "DocExample.java").write_text(template.replace("EXAMPLE", example))
-    return javac(folder / "classes", ROOT / "templates/java/runtime", PROGRAMS, folder / "DocExample.java")
+    # The classes that make calls need a real library, and are tested on one.
+    calling = re.compile(r"import bindgen_package|BindgenCall\b")
+    sources = sorted((ROOT / "templates/java/runtime").glob("*.java"))
+    runtime = [each for each in sources if not calling.search(each.read_text())]
+    return javac(folder / "classes", *runtime, PROGRAMS, folder / "DocExample.java")
 
 
 def java(jdk, classes, main, *arguments, options=()):

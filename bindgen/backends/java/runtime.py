@@ -1,10 +1,11 @@
-"""The runtime: plain Java sources, the same for every library but for the package name."""
+"""The runtime: plain Java sources, the same for every library but for its name and package."""
 
+import re
 from functools import cache
 
 from bindgen.backends.templating import TEMPLATES
 
-PLACEHOLDER = "bindgen_package"
+_PLACEHOLDERS = re.compile("bindgen_package|bindgen_name")
 
 # Each folder of templates/java/, and the source root that it fills. Maven compiles java22 for Java 22.
 _ROOTS = {"runtime": "src/main/java", "runtime22": "src/main/java22"}
@@ -25,9 +26,10 @@ def _sources() -> list[tuple[str, str, str]]:
     return found
 
 
-def runtime_files(package: str) -> dict[str, str]:
+def runtime_files(package: str, name: str) -> dict[str, str]:
     """Every runtime source, by its path below the Maven project."""
+    filled = {"bindgen_package": package, "bindgen_name": name}
     return {
-        source_path(package, relative, root): text.replace(PLACEHOLDER, package)
+        source_path(package, relative, root): _PLACEHOLDERS.sub(lambda found: filled[found[0]], text)
         for root, relative, text in _sources()
     }

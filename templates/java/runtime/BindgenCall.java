@@ -108,12 +108,7 @@ final class BindgenCall implements AutoCloseable {
 
         /** An argument is tied before C runs, while a cycle can still be refused. */
         void dependency(Handle dependency) {
-            if (isResult) {
-                then(result -> {
-                    enter(result);
-                    result.bindgenDependOn(dependency);
-                });
-            } else if (holder != null) {
+            if (holder != null) {
                 holder.bindgenDependOn(dependency);
             }
         }
@@ -147,15 +142,13 @@ final class BindgenCall implements AutoCloseable {
     }
 
     long enter(Handle handle) {
-        return handle == null ? 0 : pinned(handle, handle.bindgenEnter(), handle::bindgenLeave);
-    }
-
-    long enterExclusive(Handle handle) {
-        return handle == null ? 0 : pinned(handle, handle.bindgenEnterExclusive(), handle::bindgenLeaveExclusive);
-    }
-
-    long enterAnyThread(Handle handle) {
-        return handle == null ? 0 : pinned(handle, handle.bindgenEnterAnyThread(), handle::bindgenLeaveAnyThread);
+        if (handle == null) {
+            return 0;
+        }
+        long address = handle.bindgenEnter();
+        defer(handle::bindgenLeave);
+        entered = added(entered, handle);
+        return address;
     }
 
     long consume(Handle handle) {
@@ -173,12 +166,6 @@ final class BindgenCall implements AutoCloseable {
         long address = handle.bindgenEnterConsume();
         defer(handle::bindgenLeaveConsume);
         onSuccess = added(onSuccess, handle::bindgenCommit);
-        return address;
-    }
-
-    private long pinned(Handle handle, long address, Runnable leave) {
-        defer(leave);
-        entered = added(entered, handle);
         return address;
     }
 
@@ -209,19 +196,12 @@ final class BindgenCall implements AutoCloseable {
             defer(() -> Reference.reachabilityFence(slice));
             return address;
         }
-        address = scratch.reserve((long) slice.remaining() * BindgenWrite.elementSize(slice), 16);
-        BindgenWrite.copy(slice, address);
+        long copy = scratch.reserve((long) slice.remaining() * BindgenWrite.elementSize(slice), 16);
+        BindgenWrite.copy(slice, copy);
         if (writable) {
-            copyBack(address, slice);
+            onReturn = added(onReturn, () -> BindgenWrite.copy(copy, slice));
         }
-        return address;
-    }
-
-    void copyBack(long address, Buffer slice) {
-        if (slice.isReadOnly()) {
-            throw new ReadOnlyBufferException();
-        }
-        onReturn = added(onReturn, () -> BindgenWrite.copy(address, slice));
+        return copy;
     }
 
     void advance(ByteBuffer cursor, LongSupplier used) {

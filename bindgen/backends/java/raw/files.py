@@ -62,7 +62,7 @@ def raw_files(library: Library, header: Header, native: NativeLayer) -> dict[str
         if view := pointer_view(pointer, types):
             classes[view.name] = render("java/raw/pointer.java.j2", pointer=view)
 
-    files = runtime_files(package)
+    files = runtime_files(package, library.name)
     files[source_path(package, "internal/LibraryInfo.java")] = _library_info(library, native)
     for name, body in classes.items():
         files[source_path(package, f"raw/{name}.java")] = _source(package, body)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from bindgen.backends.java.names import string_literal
 from bindgen.backends.java.safe import arithmetic
 from bindgen.backends.java.safe.code import Code
+from bindgen.backends.java.safe.keeping import keeper
 from bindgen.backends.java.safe.names import member_name
 from bindgen.backends.java.safe.outcomes import Failure, expressions
 from bindgen.backends.java.safe.reading import Reader, find_tag
@@ -112,7 +113,8 @@ class _Call:
                 and isinstance(given.shape, shapes.Handle)
                 and source.text not in self._held()
             ):
-                self._writer.hand_over(source)
+                what = "inherit" if given.consumed else "dependency"
+                self._code.add(f"{keeper(scope, given.retained_by)}.{what}({source.text});")
 
     def _brief_lenders(self) -> Iterator[e.HandlePath]:
         for output in self._function.outputs:

@@ -21,7 +21,6 @@ from bindgen.backends.java.safe.values import (
     to_c,
     to_java,
 )
-from bindgen.lower.calls import parts
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model import shapes
@@ -122,10 +121,8 @@ class Reader:
         name = scope.unit.types.classes[shape.handle]
         match shape.ownership:
             case shapes.Owned(dependencies, retain, guard):
-                known = [scope.handle(each) for each in dependencies if each.param in scope.handles]
-                parents = "".join(f", {each}" for each in dict.fromkeys([*known, *self.held]))
-                if len(known) < len(dependencies):
-                    parents = f", {scope.call}.withEntered({parents[2:]})"
+                known = dict.fromkeys([*map(scope.handle, dependencies), *self.held])
+                parents = "".join(f", {each}" for each in known)
                 if retain:
                     address = f"{name}.bindgenRetain({address})"
                 if guard:
@@ -143,11 +140,9 @@ class Reader:
     def _struct(self, shape: shapes.Struct, value: Value) -> str:
         unit = self.scope.unit
         struct = unit.api.structs[shape.struct]
-        handles = any(isinstance(part, shapes.Handle) for part in parts(unit.api, shape))
         return self.scope.struct_helper(
             helper_name(self.scope, "read", struct),
             lambda own: _reader(own, struct),
-            ("call",) * handles,
             value.text,
         )
 

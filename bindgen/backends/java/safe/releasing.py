@@ -54,9 +54,7 @@ def claim(scope: Scope, shape: shapes.Shape, value: Value) -> None:
             ):
                 struct = api.structs[name]
                 name = helper_name(scope, "claim", struct)
-                code.add(
-                    f"{scope.struct_helper(name, lambda own: _claimer(own, struct), ('call',), value.text)};"
-                )
+                code.add(f"{scope.struct_helper(name, lambda own: _claimer(own, struct), value.text)};")
             case shapes.Variant():
                 _claim_variant(scope, shape, value)
 

@@ -20,6 +20,8 @@ from bindgen.model import expr as e
 _RESOURCES = {"scratch": "Scratch", "call": "BindgenCall"}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "&&": "||", "||": "&&"}
 
+# Fills a method's body, and gives its result type and parameters.
+Builder = Callable[["Scope"], tuple[str, list[str]]]
 Finder = Literal["id", "once", "thread", "global"]
 
 
@@ -46,34 +48,24 @@ class Unit:
         self.entries: dict[Entry, str] = {}
         self.globals: dict[str, str] = {}
         self.nested = Namespace(surface.types.classes.values())
-        self._needs: dict[str, set[str]] = {}
-        self._recursive: set[str] = set()
+        self._needs: dict[str, list[str]] = {}
 
     def entry(self, entry: Entry) -> str:
         if entry not in self.entries:
             self.entries[entry] = self.nested.fresh(f"{self.types.classes[entry.callback]}Entry")
         return f"BindgenUpcalls.{self.entries[entry]}"
 
-    def helper(
-        self, name: str, build: Callable[[Scope], tuple[str, list[str]]], most: Iterable[str]
-    ) -> list[str]:
-        """Makes a method of `BindgenStructs` once, and tells which resources it takes first.
-
-        `build` gives its result type and parameters. One that calls itself takes the `most` it might need.
-        """
+    def helper(self, name: str, build: Builder) -> list[str]:
+        """Makes a method of `BindgenStructs` once, and tells which resources it takes first."""
         if name not in self._needs:
-            self._needs[name] = set(most)
             scope = Scope(self, name)
             result, parameters = build(scope)
-            if name not in self._recursive:
-                self._needs[name] = scope.used
-            taken = [f"{java} {each}" for each, java in _RESOURCES.items() if each in self._needs[name]]
+            self._needs[name] = [each for each in _RESOURCES if each in scope.used]
+            taken = [f"{_RESOURCES[each]} {each}" for each in self._needs[name]]
             self.helpers[name] = method(
                 f"static {result} {name}({', '.join(taken + parameters)})", scope.code
             )
-        elif name not in self.helpers:
-            self._recursive.add(name)
-        return [each for each in _RESOURCES if each in self._needs[name]]
+        return self._needs[name]
 
 
 class Scope:
@@ -137,10 +129,8 @@ class Scope:
             return f"{self.scratch}.slot()"
         return f"{self.scratch}.allocate({size}, {align})"
 
-    def struct_helper(
-        self, name: str, build: Callable[[Scope], tuple[str, list[str]]], most: Iterable[str], *arguments: str
-    ) -> str:
-        resources = [self.resource(each) for each in self.unit.helper(name, build, most)]
+    def struct_helper(self, name: str, build: Builder, *arguments: str) -> str:
+        resources = [self.resource(each) for each in self.unit.helper(name, build)]
         return f"BindgenStructs.{name}({', '.join([*resources, *arguments])})"
 
     def handle(self, path: e.HandlePath) -> str:

@@ -39,22 +39,18 @@ class _Upcall:
         self._callback = unit.api.callbacks[entry.callback]
         self._scope = Scope(unit, unit.types.classes[entry.callback])
         self._result = unit.raw.value(Crossing(self._callback.type.result))
-        self._destination = self._scope.names.fresh("destination") if self._result.in_memory else None
 
     def view(self) -> EntryView:
         scope, callback = self._scope, self._callback
-        declared, codes = [f"long {self._destination}"] if self._destination else [], ""
+        declared, codes = [], ""
         for param in callback.type.params:
             crossing = self._unit.raw.value(Crossing(param.type))
             name = scope.names.fresh(member_name(param.name))
             declared.append(f"{crossing.carrier} {name}")
             codes += crossing.code
-            if crossing.in_memory:
-                scope.values[param.name] = Value(name, low=1)
-            else:
-                text = crossing.inward.format(name)
-                scope.values[param.name] = from_c(text if text == name else f"({text})", param.type)
-        returned = "void" if self._destination else self._result.carrier
+            text = crossing.inward.format(name)
+            scope.values[param.name] = from_c(text if text == name else f"({text})", param.type)
+        returned = self._result.carrier
         current = {"thread": "BindgenCallbacks.Slot", "global": "BindgenEntries.Global"}.get(
             self._entry.finder
         )
@@ -80,10 +76,7 @@ class _Upcall:
         with body.block(f"}} catch (Throwable {thrown})"):
             body.add(f"BindgenCallbacks.fail({thrown});")
             self._report(body, f"{thrown}.toString()")
-        if self._destination:
-            size = self._unit.header.size_of(self._callback.type.result)
-            body.add(f"Memory.fill({self._destination}, {size}, (byte) 0);")
-        elif self._result.java != "void":
+        if self._result.java != "void":
             body.add(f"return {self._outward(literal(self._callback.on_error))};")
         return body
 
@@ -154,8 +147,8 @@ class _Upcall:
         for given, text in answers:
             require(scope, given.shape, text, string_literal(f"the callback's {given.label}"))
         for given, text in sorted(answers, key=lambda each: isinstance(each[0].shape, shapes.Handle)):
-            address = self._destination if given.name == e.RESULT else scope.values[given.name].text
-            with scope.code.when(None if given.name == e.RESULT else f"{address} != 0"):
+            address = None if given.name == e.RESULT else scope.values[given.name].text
+            with scope.code.when(f"{address} != 0" if address else None):
                 if isinstance(given.shape, shapes.Handle):
                     value = Value(
                         f"{text} == null ? 0 : {text}.intoRaw()"
@@ -170,7 +163,7 @@ class _Upcall:
                     writer.put(given.shape, Source(text, given), address)
                 else:
                     result = writer.value(given.shape, Source(text, given))
-        if self._destination or self._result.java == "void":
+        if self._result.java == "void":
             return False
         scope.code.add(f"return {self._outward(result or literal(0))};")
         return True

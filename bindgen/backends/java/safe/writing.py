@@ -215,21 +215,10 @@ class Writer:
 
     def _handle(self, source: Source) -> Value:
         scope, given = self._scope, source.input
-        if given.consumed:
-            how = "consume" if given.consumed == "always" else "consumeOnSuccess"
-        else:
-            how = "enterExclusive" if given.exclusive else "enterAnyThread" if given.any_thread else "enter"
-        address = scope.local("long", _address(source), f"{scope.call}.{how}({source.text})")
+        how = {"always": "consume", "success": "consumeOnSuccess", None: "enter"}[given.consumed]
         if isinstance(given.shape, shapes.Handle):
             scope.handles[given.name] = source.text
-        elif given.retained_by:
-            self.hand_over(source)
-        return Value(address)
-
-    def hand_over(self, source: Source) -> None:
-        """Tells the holder of a handle that C keeps. Both have been entered."""
-        what = "inherit" if source.input.consumed else "dependency"
-        self._code.add(f"{keeper(self._scope, source.input.retained_by)}.{what}({source.text});")
+        return Value(scope.local("long", _address(source), f"{scope.call}.{how}({source.text})"))
 
     def _text(self, shape: shapes.Text, source: Source) -> Value:
         scope, wide = self._scope, shape.encoding == "utf-16"
@@ -239,13 +228,18 @@ class Writer:
             size = f"{scope.scratch}.length() + {1 + wide}"
             copy = f"{keeper(scope, source.input.retained_by)}.copy({copy}, {size}, 2)"
         address = scope.local("long", _address(source), copy)
-        if source.input.shape is shape and source.input.name in self.measured:
-            units = scope.local("long", f"{source.text}Length", f"{scope.scratch}.length(){' / 2' * wide}")
-            scope.lengths[source.input.name] = Value(units, "long", 0, 2**33)
+        self._measure(shape, source)
         return Value(address)
 
+    def _measure(self, shape: shapes.Text, source: Source) -> None:
+        """Notes the length of the text that was just copied, if an expression asks for it."""
+        scope, name = self._scope, source.input.name
+        if source.input.shape is shape and name in self.measured:
+            units = f"{scope.scratch}.length()" + " / 2" * (shape.encoding == "utf-16")
+            scope.lengths[name] = Value(scope.local("long", f"{source.text}Length", units), "long", 0, 2**33)
+
     def _snapshot(self, shape: shapes.Items, source: Source, *, nullable: bool) -> Source:
-        """A view or copy that no other thread can resize, with its length in a variable of the same name."""
+        """A view or copy that no other thread can resize."""
         scope, text = self._scope, source.text
         if buffer := buffer_of(shape):
             java, made = str(buffer), f"{text}.slice()" if source.buffer else f"{buffer}.wrap({text})"
@@ -319,11 +313,7 @@ class Writer:
 
     def _fill_text(self, shape: shapes.Text, source: Source, address: str, present: str | None) -> None:
         scope = self._scope
-        copy = self._text(replace(shape, nullable=present is not None), replace(source, lasting=False))
-        if source.input.shape is shape and source.input.name in self.measured:
-            wide = " / 2" * (shape.encoding == "utf-16")
-            units = scope.local("long", f"{source.text}Length", f"{scope.scratch}.length(){wide}")
-            scope.lengths[source.input.name] = Value(units, "long", 0, 2**33)
+        copy = self._text(shape, source)
         size = f"{scope.scratch}.length() + {2 if shape.encoding == 'utf-16' else 1}"
         room = scope.unit.header.size_of(shape.ctype)
         with self._code.when(present):
@@ -336,8 +326,6 @@ class Writer:
             checked(scope, count, 0, most, string_literal(f"the length of {member_name(items.input.label)}"))
         if shape.numeric:
             self._code.add(f"BindgenWrite.copy({items.text}, {address});")
-            if shape.writable and shape.terminated and not items.lasting:
-                self._code.add(f"{scope.call}.copyBack({address}, {items.text});")
             return
         index = scope.names.fresh("i")
         with self._code.block(f"for (int {index} = 0; {index} < {count.text}; {index}++)"):
@@ -369,9 +357,7 @@ class Writer:
         scope = self._scope
         if not struct.transparent:
             name = f"write{scope.unit.types.classes[struct.name]}"
-            helper = scope.struct_helper(
-                name, lambda own: _writer(own, struct), ("scratch", "call"), address, source.text
-            )
+            helper = scope.struct_helper(name, lambda own: _writer(own, struct), address, source.text)
             self._code.add(f"{helper};")
             return
         assert struct.write
@@ -379,10 +365,7 @@ class Writer:
         scope.values, scope.lengths = {}, {}
         inner = replace(source.input, name=struct.fields[0].name, shape=struct.write.inputs[0].shape)
         _write_fields(scope, struct, address, {inner.name: replace(source, input=inner)})
-        measure = scope.lengths.get(inner.name)
         scope.values, scope.lengths = outer
-        if measure:
-            scope.lengths.setdefault(source.input.name, measure)
 
 
 def lengths_in(expr: e.Expr) -> set[str]:
@@ -432,9 +415,6 @@ def _write_fields(scope: Scope, struct: StructDef, at: str, sources: Mapping[str
     writer = Writer(scope, struct.write, places, options=is_options(struct))
     for step in ordered(struct.write):
         writer.take(step, sources)
-    for source in sources.values():
-        if source.input.retained_by and isinstance(source.input.shape, shapes.Handle):
-            writer.hand_over(source)
 
 
 def _is_loadable(place: Place) -> bool:
