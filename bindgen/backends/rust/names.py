@@ -9,14 +9,17 @@ KEYWORDS = frozenset(
     type typeof unsafe unsized use virtual where while yield""".split()  # noqa: SIM905
 )
 # These have no `r#` form, or would be read as a pattern.
-UNUSABLE = frozenset(("_", "self", "Self", "super", "crate", "None", "Some", "Ok", "Err"))
+_PATTERNS = frozenset(("None", "Some", "Ok", "Err"))
+UNUSABLE = frozenset(("_", "self", "Self", "super", "crate", *_PATTERNS))
 
 
 class Namespace:
     """Hands out distinct identifiers. A name that is taken gains underscores."""
 
-    def __init__(self, reserved: Iterable[str] = (), *, raw: bool = True) -> None:
-        self._taken = {*reserved, *UNUSABLE, *(() if raw else KEYWORDS)}
+    def __init__(
+        self, reserved: Iterable[str] = (), *, raw: bool = True, unusable: Iterable[str] = UNUSABLE
+    ) -> None:
+        self._taken = {*reserved, *unusable, *(() if raw else KEYWORDS)}
         self._numbers: dict[str, int] = {}
 
     def claim(self, name: str) -> str:
@@ -35,6 +38,11 @@ class Namespace:
             self._numbers[stem] = self._numbers.get(stem, 1) + 1
             name = f"{stem}_{self._numbers[stem]}"
         return self.claim(name)
+
+
+def member_namespace(reserved: Iterable[str] = ()) -> Namespace:
+    """For an enum's members, which are always written after its name and so may be called `None`."""
+    return Namespace(reserved, unusable=UNUSABLE - _PATTERNS)
 
 
 def string(text: str) -> str:

@@ -10,6 +10,7 @@ WIDTH = 100
 _INDENT = "    "
 _TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|[-=]>|(?<![\w)|])\|[\w&(][^|]*\||(?<=[\w:])<|\w+|.""")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+_FIELD = re.compile(r"\{ [\w#]+: ")
 _CONTROL = re.compile(r"(if|for|match|loop|while|(pub\S* )?(const )?(unsafe )?(extern \S+ )?fn|impl)\b")
 
 
@@ -80,7 +81,8 @@ def _split(parts: _Parts, separators: str) -> list[_Parts]:
 
 def _lay(parts: _Parts, indent: str, head: str = "") -> list[str]:
     text = _flat(parts)
-    control = bool(_CONTROL.match(text)) and any(map(_is_block, parts))
+    blocks = [index for index, part in enumerate(parts) if _is_block(part) and str(part) != "{}"]
+    control = bool(blocks and _CONTROL.match(text))
     fits = len(indent + head + text) <= WIDTH
     if fits and not control and not _tall(parts):
         return [indent + head + text]
@@ -88,7 +90,6 @@ def _lay(parts: _Parts, indent: str, head: str = "") -> list[str]:
         left, _, right = text.partition(" = ")
         if right and max(len(indent + _INDENT + right), len(f"{indent}{left} =")) <= WIDTH:
             return [f"{indent}{left} =", indent + _INDENT + right]
-    blocks = [index for index, part in enumerate(parts) if _is_block(part) and str(part) != "{}"]
     if blocks:
         return _lay_blocks(parts, blocks, indent, head)
     groups = [
@@ -96,6 +97,8 @@ def _lay(parts: _Parts, indent: str, head: str = "") -> list[str]:
         for index, part in enumerate(parts)
         if isinstance(part, _Group) and part.parts
     ]
+    if "fn" in parts and _CONTROL.match(text):
+        groups = [each for each in groups if each[1] and each[3] > parts.index("fn")][:1] or groups
     if not groups:
         return [indent + head + text]
     return _lay_arguments(parts, max(groups)[-1], indent, head)
@@ -109,9 +112,15 @@ def _lay_blocks(parts: _Parts, blocks: list[int], indent: str, head: str) -> lis
         assert isinstance(block, _Group)
         lines += _lay([*parts[start:index], "{"], indent, head)
         pieces = _split(block.parts, ";,")
-        if "," in block.parts and pieces[-1][-1] != ",":
+        if (
+            ("," in block.parts or _FIELD.match(block.text))
+            and "=>" not in block.parts
+            and pieces[-1][-1] != ","
+        ):
             pieces[-1].append(",")
         for piece in pieces:
+            if piece[-3:-2] == [" "] and piece[-4:-3] == ["=>"] and _is_block(piece[-2]):
+                piece.pop()
             lines += _lay(piece, indent + _INDENT)
         head, start = "}", index + 1
     return lines + _lay(parts[start:], indent, head)
@@ -143,3 +152,21 @@ def laid_out(*items: str, depth: int = 0) -> str:
         plain = len(indent + item) <= WIDTH and "{" not in item
         lines += [indent + item] if plain or item.startswith(("//", "#")) else _lay(_parse(item), indent)
     return "\n".join(lines)
+
+
+def is_operand(code: str) -> bool:
+    """Whether the expression binds as tightly as a method call."""
+    return " " not in _parse(code) and not code.startswith(("-", "*", "&", "!"))
+
+
+def function_text(above: list[str], signature: str, body: str, depth: int) -> str:
+    """A function whose body is one expression."""
+    indent = _INDENT * depth
+    head, _, bounds = signature.partition(" where ")
+    opening = laid_out(head + " {}" * (not bounds), depth=depth).removesuffix("}")
+    if bounds:
+        listed = "".join(f"{indent}{_INDENT}{bound},\n" for bound in bounds.split(", "))
+        opening += f"\n{indent}where\n{listed}{indent}{{"
+    return "\n".join(
+        [*(indent + line for line in above), opening, laid_out(body, depth=depth + 1), indent + "}"]
+    )

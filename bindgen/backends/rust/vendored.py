@@ -82,6 +82,6 @@ def vendored(plan: Plan, *, built: bool) -> Vendored:
         start += [*binary.c_sources, *(_tree(binary.cmake.folder) if binary.cmake else ())]
     found = _read(start, folders)
     parents = [path.parent for path in found] + [_normal(each) for each in folders if not _is_system(each)]
-    result = Vendored(Path(os.path.commonpath(parents or ["/"])), {})
+    result = Vendored(Path(os.path.commonpath(parents or [Path("/")])), {})
     result.files.update((result.place(path), found[path]) for path in sorted(found))
     return result

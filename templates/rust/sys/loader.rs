@@ -30,7 +30,11 @@ macro_rules! symbol {
         static ADDRESS: std::sync::atomic::AtomicPtr<c_void> =
             std::sync::atomic::AtomicPtr::new(std::ptr::null_mut());
         let address = ADDRESS.load(std::sync::atomic::Ordering::Acquire);
-        if address.is_null() { super::loader::resolve($name, &ADDRESS) } else { address }
+        if address.is_null() {
+            super::loader::resolve($name, &ADDRESS)
+        } else {
+            address
+        }
     }};
 }
 

@@ -63,11 +63,11 @@ class Records:
                 return self._over_aligned(element)
             case c.RecordType(name):
                 return self[name].over_aligned
-        return self._header.align_of(ctype) > 16
+        return self._types.align_of(ctype) > 16
 
     def _fill(self, view: RecordView, record: Record, layout: Layout) -> None:
         whole = [each for each in layout.fields if each.bit_width is None]
-        aligns = [(each.offset, self._header.align_of(each.type)) for each in whole]
+        aligns = [(each.offset, self._types.align_of(each.type)) for each in whole]
         view.over_aligned = any(self._over_aligned(each.type) for each in whole)
         packed = (
             any(align > layout.align for _, align in aligns)
@@ -99,7 +99,7 @@ class Records:
                 continue
             for each in members:
                 name = path = declared.get(each.name) or names.fresh("anon")
-                spelled, align = self._types.spell(each.type), self._header.align_of(each.type)
+                spelled, align = self._types.spell(each.type), self._types.align_of(each.type)
                 if packed:
                     align = min(align, layout.align)
                 elif each.offset % align or align > layout.align:

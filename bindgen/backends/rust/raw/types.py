@@ -36,7 +36,7 @@ def primitive(ctype: c.CType) -> str | None:
         case c.Float(name, size) if name in ("float", "double", "long double") and size <= 8:
             return f"f{8 * size}"
     if integer := c.integer_of(ctype):
-        sized = _POINTER_SIZED.intersection(c.alias_names(ctype))
+        sized = _POINTER_SIZED.intersection((integer.name, *c.alias_names(ctype)))
         return ("i" if integer.signed else "u") + ("size" if sized else str(8 * integer.size))
     return None
 
@@ -99,9 +99,14 @@ class Types:
                 return f"{prefix}support::Complex<{self.spell(part, prefix)}>"
         if number := primitive(ctype):
             return number
-        align = self.header.align_of(ctype)
+        align = self.align_of(ctype)
         unit = f"u{8 * align}" if align <= 16 else f"{prefix}support::Align{align}"
         return f"{prefix}support::Opaque<{unit}, {self.header.size_of(ctype)}>"
+
+    def align_of(self, ctype: c.CType) -> int:
+        """The alignment of the Rust type, which an alias cannot change as a typedef can."""
+        plain = c.resolved(ctype)
+        return self.align_of(plain.element) if isinstance(plain, c.Array) else self.header.align_of(plain)
 
     def pointer_to(self, signature: c.FunctionType, prefix: str = "", *, exact: bool = False) -> str:
         params = [self.spell(abi.as_parameter(each.type), prefix, exact=exact) for each in signature.params]
@@ -123,7 +128,7 @@ class Types:
             return self._passes(plain.element)
         if isinstance(plain, c.RecordType) and (record := self.header.records[plain.name]).union:
             fields = record.layout.fields if record.layout else ()
-            natural = max((self.header.align_of(each.type) for each in fields), default=0)
+            natural = max((self.align_of(each.type) for each in fields), default=0)
             return natural == self.header.align_of(plain) and all(
                 each.bit_width is None and self._passes(each.type) for each in fields
             )
