@@ -7,8 +7,9 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH):$(HOME)/.cargo/bin:$(BINDGEN_TOOLS)/r
 WITH_JDK = $(if $(BINDGEN_JDK22),,jdk="$$BINDGEN_TOOLS/jdk22/lib/jvm"; [ ! -d "$$jdk" ] || export BINDGEN_JDK22="$$jdk";)
 BINDGEN = $(WITH_JDK) .venv/bin/python -m bindgen
 PYTEST = .venv/bin/python -m pytest -n auto --dist loadfile
+DEMO = out/demo
 
-.PHONY: test test-full bench lint format setup setup-base setup-lint setup-full
+.PHONY: demo test test-full bench lint format setup setup-base setup-lint setup-full
 
 test: setup
 	$(PYTEST) -m "not full" $(ARGS)
@@ -18,6 +19,15 @@ test-full: setup-full
 
 bench: setup
 	$(WITH_JDK) .venv/bin/python -m benchmarks $(ONLY)
+
+# Packages SQLite for Java, asks Maven where the package's one dependency is, and runs a program on both.
+demo: setup-base
+	$(BINDGEN) package examples/sqlite --lang java --out "$(DEMO)"
+	mvn -B -q -f "$(DEMO)/java/pom.xml" org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath \
+		-Dmdep.outputFile=target/classpath
+	$${JAVA_HOME:+"$$JAVA_HOME"/bin/}java -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 --enable-native-access=ALL-UNNAMED \
+		-cp "$(DEMO)/dist/sqlite-0.1.0.jar:$$(cat "$(DEMO)/java/target/classpath")" \
+		examples/sqlite/java/Notebook.java "$(DEMO)/notes.db"
 
 lint: setup-lint
 	.venv/bin/ruff check .
