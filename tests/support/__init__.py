@@ -5,6 +5,7 @@
 - `native`: compiling C
 - `java`: compiling a generated project, and running a program on it in a JVM of its own
 - `jvm`: calling a jar from this process
+- `python`: packaging for Python, linting the result and running programs on it
 - `once`: building something once a test run
 """
 

@@ -1,5 +1,6 @@
 """Names that Python accepts."""
 
+import itertools
 import keyword
 import re
 import sys
@@ -16,12 +17,25 @@ class Namespace:
         self._taken = set(taken)
 
     def claim(self, wanted: str) -> str:
+        name = self.peek(wanted)
+        self._taken.add(name)
+        return name
+
+    def numbered(self, wanted: str) -> str:
+        """As `claim`, for a local: a repeat gains a number."""
+        name = self.peek(wanted)
+        repeats = (f"{wanted}_{number}" for number in itertools.count(2))
+        return self.claim(
+            wanted if name == wanted else next(each for each in repeats if each not in self._taken)
+        )
+
+    def peek(self, wanted: str) -> str:
+        """What `claim` would give."""
         name = "".join(each if f"a{each}".isidentifier() else "_" for each in wanted)
         name = unicodedata.normalize("NFKC", name if name.isidentifier() else f"_{name}")
         name = re.sub("^__+", "_", name)  # A class would mangle it.
         while name in self._taken or keyword.iskeyword(name):
             name += "_"
-        self._taken.add(name)
         return name
 
 

@@ -3,12 +3,41 @@
 import math
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 WIDTH = 110
 INDENT = "    "
 
 _PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|\blambda\b[^:]*:|[()\[\]{},]')
+
+
+@dataclass(frozen=True)
+class Block:
+    """A class or function; or with no `body` an assignment, which its docstring follows."""
+
+    head: Sequence[str]
+    doc: str
+    body: "Sequence[str | Block] | None"
+
+    def lines(self, depth: int, *, documented: bool = True) -> list[str]:
+        lines = folded(INDENT * depth + line for line in self.head)
+        lines += docstring(self.doc, depth + (self.body is not None)) if documented else []
+        for each in self.body or ():
+            if isinstance(each, Block):
+                lines += each.lines(depth + 1, documented=documented)
+            else:
+                lines += folded([each and INDENT * (depth + 1) + each])
+        return lines
+
+
+def import_order(name: str) -> tuple[int, list[tuple[int, str]], str]:
+    """Constants, classes and then the rest, with numbers in order of size, as isort has them."""
+    kind = 0 if len(name) > 1 and name.isupper() else 1 if name[:1].isupper() else 2
+    pieces = [
+        (len(piece), piece) if piece.isdigit() else (100, piece) for piece in re.findall(r"\d+|\D", name)
+    ]
+    return kind, pieces, name
 
 
 def literal(value: bool | int | float | str | bytes | None) -> str:
@@ -76,14 +105,25 @@ def _fold(line: str) -> Iterator[str]:
     is_call = line[first] == "(" and (line[first - 1].isalnum() or line[first - 1] in "_)]")
     yield line[: first + 1]
     if not commas and line[first] != "{":
-        yield from _fold(inner)
+        yield from _alone(inner)
     elif is_call and len(inner) <= WIDTH:
         yield inner
     else:
         for start, end in zip([first, *commas], [*commas, last], strict=True):
             if item := line[start + 1 : end].strip():
-                yield from _fold(f"{margin}{INDENT}{item},")
+                yield from _alone(f"{margin}{INDENT}{item},")
     yield from _fold(margin + line[last:])
+
+
+def _alone(line: str) -> Iterator[str]:
+    """An expression within brackets, where a conditional can break at its keywords."""
+    groups, margin = _groups(line), line[: -len(line.lstrip())]
+    keywords = re.finditer(r'"(?:[^"\\]|\\.)*"| (if|else) ', line) if len(line) > WIDTH else ()
+    cuts = [
+        each.start() for each in keywords if each[1] and not any(g[0] < each.start() < g[-1] for g in groups)
+    ]
+    for start, end in zip([0, *cuts], [*cuts, len(line)], strict=True):
+        yield from _fold(margin + line[start:end].strip())
 
 
 def _groups(line: str) -> list[list[int]]:

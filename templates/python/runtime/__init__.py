@@ -1,1 +1,80 @@
-"""What every generated package needs at run time. Nothing here is public."""
+"""What every generated package needs at run time. The package exports the parts that are public."""
+
+from .callbacks import CallbackType
+from .errors import ClosedError, HandleError, deprecated, failure, unexpected
+from .frame import Frame, give
+from .handles import Handle, ancestor, ancestor_address
+from .manager import Manager
+from .marshal import BufferCursor, put_items, put_numbers, put_text
+from .memory import (
+    ADDRESS,
+    DOUBLE,
+    FLOAT,
+    INT8,
+    INT16,
+    INT32,
+    INT64,
+    UINT8,
+    UINT16,
+    UINT32,
+    UINT64,
+    by_value,
+    count_to_zero,
+    present,
+    read_array,
+    read_bytes,
+    read_items,
+    read_message,
+    read_path,
+    read_text,
+)
+from .values import Buffer, Finished, Floats, Ints, OpenEnum, clear_errno, errno, iterate, quotient, remainder
+
+__all__ = [
+    "ADDRESS",
+    "DOUBLE",
+    "FLOAT",
+    "INT8",
+    "INT16",
+    "INT32",
+    "INT64",
+    "UINT8",
+    "UINT16",
+    "UINT32",
+    "UINT64",
+    "Buffer",
+    "BufferCursor",
+    "CallbackType",
+    "ClosedError",
+    "Finished",
+    "Floats",
+    "Frame",
+    "Handle",
+    "HandleError",
+    "Ints",
+    "Manager",
+    "OpenEnum",
+    "ancestor",
+    "ancestor_address",
+    "by_value",
+    "clear_errno",
+    "count_to_zero",
+    "deprecated",
+    "errno",
+    "failure",
+    "give",
+    "iterate",
+    "present",
+    "put_items",
+    "put_numbers",
+    "put_text",
+    "quotient",
+    "read_array",
+    "read_bytes",
+    "read_items",
+    "read_message",
+    "read_path",
+    "read_text",
+    "remainder",
+    "unexpected",
+]

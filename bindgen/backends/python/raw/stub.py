@@ -21,13 +21,13 @@ def members(header: Header, native: NativeLayer) -> tuple[list[str], list[str]]:
     for name, constant in header.constants.items():
         value = constant_value(header, constant)
         sentinel = isinstance(c.resolved(constant.type), c.Pointer) and isinstance(value, int)
-        if _is_attribute(name):
+        if is_attribute(name):
             entries.append((f"{name}: Final[{'Any' if sentinel else type(value).__name__}]", constant.doc))
-    for name in filter(_is_attribute, native.variables):
+    for name in filter(is_attribute, native.variables):
         variable = header.variables[name]
         hint = _hint(variable.type)
         entries.append((f"{name}: Final[{hint}]" if variable.const else f"{name}: {hint}", variable.doc))
-    for name in filter(_is_attribute, native.functions):
+    for name in filter(is_attribute, native.functions):
         declared = header.functions[name]
         entries.append((_signature(declared, native.functions[name]), declared.doc))
     code = "\n".join(line for line, _ in entries)
@@ -41,7 +41,7 @@ def _member(line: str, doc: str) -> str:
     return "\n".join(folded([INDENT + line + (" ..." if is_function and not described else "")]) + described)
 
 
-def _is_attribute(name: str) -> bool:
+def is_attribute(name: str) -> bool:
     usable = name.isidentifier() and not keyword.iskeyword(name) and not name.startswith("__")
     return usable and name not in _ANNOTATIONS
 
