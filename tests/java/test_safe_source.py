@@ -178,3 +178,13 @@ def test_a_struct_too_wide_for_a_record_is_refused(tmp_path):
     header = f"typedef struct wide {{ {fields} }} wide; void use(const wide *value);"
     with pytest.raises(BindgenError, match="Wide has more fields than a Java record can hold"):
         files_of(write_library(tmp_path, "lib", header, "[structs.wide]\n"))
+
+
+def test_the_largest_enum_compiles_and_a_larger_is_refused(tmp_path):
+    def library(count):
+        members = ", ".join(f"BIG_N{number} = {number * 100}" for number in range(count))
+        return write_library(tmp_path, "lib", f"enum big {{ {members} }}; void use(enum big value);")
+
+    assert (build_java(library(5000), tmp_path) / "lib/Big.class").is_file()
+    with pytest.raises(BindgenError, match="Big has more than 5000 members"):
+        files_of(library(5001))

@@ -23,6 +23,9 @@ from bindgen.model.problems import BindgenError, Problem
 # A constructor takes 255 slots, one of them for the object. A long or a double takes two.
 _MAX_SLOTS = 254
 
+# A class's initializer has 65,535 bytes, and a constant takes up to 13.
+_MAX_CONSTANTS = 5000
+
 
 @dataclass(frozen=True, slots=True)
 class _Type:
@@ -169,6 +172,9 @@ class _Enum:
 
 
 def enum_type(unit: Unit, enum: EnumDef) -> str:
+    if len(enum.members) > _MAX_CONSTANTS:
+        cause = f"{enum.name} has more than {_MAX_CONSTANTS} members, which is all that a Java class can hold"
+        raise BindgenError(Problem(cause, "leave some out with `except`", unit.api.library.sources.origin))
     constants = [
         _Constant(javadoc(each.doc, f"<code>{escape(each.c_name)}</code>"), name, literal(each.value).text)
         for each, name in zip(enum.members, unit.surface.constants(enum), strict=True)
