@@ -20,7 +20,10 @@ def summary(result: Result) -> str:
     lines += _counts(result.declarations)
     for status in _STATUSES[1:]:
         lines += _commonest_reasons(status, result.declarations)
-    return "\n".join(lines + [f"Note: {note}" for note in result.notes])
+    notes = list(result.notes)
+    if not any(row.kind == "function" for row in result.declarations):
+        notes.append("no function was bound. If included files declare them, list those under `allow_files`")
+    return "\n".join(lines + [f"Note: {note}" for note in notes])
 
 
 def listing(inspection: Inspection) -> str:
