@@ -35,7 +35,13 @@ class Language:
 
 
 # A language comes after those that it needs.
-LANGUAGES = (Language("java"), Language("rust"), Language("python"))
+LANGUAGES = (
+    Language("java"),
+    Language("scala", needs=("java",)),
+    Language("clojure", needs=("java",)),
+    Language("rust"),
+    Language("python"),
+)
 
 
 def select(names: str | Iterable[str]) -> tuple[Language, ...]:

@@ -1,0 +1,132 @@
+"""For each of the API's types, a private `->type` towards Java and `type->` from it. Both keep nil."""
+
+from collections.abc import Iterator, Sequence
+
+from bindgen.backends.clojure import names
+from bindgen.backends.clojure.names import body, docstring, form, indented, literal_map
+from bindgen.backends.clojure.values import Values
+from bindgen.backends.java.safe.surface import Component, is_options
+from bindgen.model.api import CallbackDef, EnumDef, StructDef, VariantDef
+
+# Entries in one literal. The method that builds it may not exceed 64 kB.
+_CHUNK = 250
+_MAX_PARAMETERS = 20
+
+
+def converters(values: Values) -> Iterator[str]:
+    api = values.api
+    structs = [each for each in api.structs.values() if not each.transparent]
+    for enum in api.enums.values():
+        yield from _enum(values, enum)
+    # These may hold one another. The hints must be known before the first use.
+    for name in (*(each.name for each in structs), *api.variants, *api.callbacks):
+        stem = values.stems[name]
+        yield form(values.core("declare"), f"^{values.java_class(name)} ->{stem}", f"{stem}->")
+    for struct in structs:
+        yield from _struct(values, struct)
+    for variant in api.variants.values():
+        yield from _variant(values, variant)
+    for callback in api.callbacks.values():
+        yield from _callback(values, callback)
+
+
+def _pair(values: Values, name: str, to_java: str, from_java: str) -> Iterator[str]:
+    stem, java, define = values.stems[name], values.java_class(name), values.core("defn-")
+    when = f"{values.core('when')} ({values.core('some?')} value)"
+    yield body(f"{define} ->{stem} ^{java} [value]", body(when, to_java))
+    yield body(f"{define} {stem}-> [^{java} value]", body(when, from_java))
+
+
+def _enum(values: Values, enum: EnumDef) -> Iterator[str]:
+    table, java, stem = values.tables[enum.name], values.java_class(enum.name), values.stems[enum.name]
+    keys = names.keywords(each.label for each in enum.members)
+    entries = [(key, names.number(each.value)) for key, each in zip(keys, enum.members, strict=True)]
+    chunks = [
+        "[" + "\n ".join(" ".join(each) for each in entries[at : at + _CHUNK]) + "]"
+        for at in range(0, len(entries), _CHUNK)
+    ]
+    if len(chunks) > 1:
+        chunks = [f"({body(values.core('fn') + ' []', each)})" for each in chunks]
+    summary = (
+        "The bits of each flag. In a set of flags, bits that have no name are one number."
+        if enum.flags
+        else "The number of each keyword. A value that has no name is a number."
+    )
+    members = "\n".join(
+        f"{key} - {' '.join(each.doc.split()) or each.c_name}"
+        for key, each in zip(keys, enum.members, strict=True)
+    )
+    yield f"(def {table}\n  {docstring(enum.doc, summary, members)}\n  {indented(form('rt/table', *chunks), 2)})"
+    kind = "flags" if enum.flags else "enum"
+    yield from _pair(
+        values,
+        enum.name,
+        f"({java}/of (rt/->{kind} {table} {names.string(stem)} value))",
+        f"(rt/{kind}-> {table} (.value value))",
+    )
+
+
+def _written(values: Values, java: str, components: Sequence[Component], keys: Sequence[str], of: str) -> str:
+    """A record from the map `of`. Only what can be absent may be missing."""
+    arguments = [
+        values.to_java(each.shape, f"(rt/field {of} {key})" if each.type.is_primitive else f"({key} {of})")
+        for each, key in zip(components, keys, strict=True)
+    ]
+    return form(f"{java}.", *arguments)
+
+
+def _read(values: Values, components: Sequence[Component], keys: Sequence[str], of: str) -> str:
+    read = [values.from_java(each.shape, f"(.{each.name} {of})", stored=True) for each in components]
+    return literal_map(list(zip(keys, read, strict=True)))
+
+
+def _struct(values: Values, struct: StructDef) -> Iterator[str]:
+    java, fields = values.java_class(struct.name), values.surface.fields(struct)
+    keys = names.keywords(each.label for each in struct.fields)
+    written = _written(values, java, fields, keys, "value")
+    if is_options(struct):
+        merged = f"(rt/options ({values.stems[struct.name]}-> ({java}/defaults)) value)"
+        written = body(f"{values.core('let')} [value {merged}]", written)
+    yield from _pair(values, struct.name, written, _read(values, fields, keys, "value"))
+
+
+def _variant(values: Values, variant: VariantDef) -> Iterator[str]:
+    java, keys = values.java_class(variant.name), names.keywords(each.name for each in variant.cases)
+    written, read = [], []
+    for case, key, title in zip(variant.cases, keys, values.surface.cases(variant), strict=True):
+        record = f"{java}${title}"
+        if case.shape:
+            data = values.to_java(case.shape, f"({values.core('second')} value)")
+            held = values.from_java(case.shape, f"(.value ^{record} value)", stored=True)
+            written.append(f"{key} ({record}. {data})")
+            read.append(f"{record} [{key} {held}]")
+        else:
+            written.append(f"{key} ({record}.)")
+            read.append(f"{record} [{key}]")
+    yield from _pair(
+        values,
+        variant.name,
+        body(f"{values.core('case')} ({values.core('first')} value)", *written),
+        body(f"{values.core('condp')} {values.core('instance?')} value", *read),
+    )
+
+
+def _callback(values: Values, callback: CallbackDef) -> Iterator[str]:
+    java, signature = values.java_class(callback.name), values.surface.signature(callback)
+    arguments = {f"a{n}": each.shape for n, each in enumerate(signature.parameters, 1)}
+    call = form("value", *(values.from_java(shape, name) for name, shape in arguments.items()))
+    back = form(".call value", *(values.to_java(shape, name) for name, shape in arguments.items()))
+    if signature.components:
+        keys, let = names.keywords(each.label for each in callback.returns), values.core("let")
+        call = body(f"{let} [given {call}]", _written(values, f"{java}$Result", signature.components, keys, "given"))
+        back = body(f"{let} [given {back}]", _read(values, signature.components, keys, "given"))
+    elif callback.returns:
+        shape = callback.returns[0].shape
+        call, back = values.to_java(shape, call), values.from_java(shape, back)
+    taken = f"[{' '.join(arguments)}]"
+    yield from _pair(
+        values,
+        callback.name,
+        body(f"{values.core('reify')} {java}", body(f"call [{' '.join(('_', *arguments))}]", call)),
+        body(f"{values.core('fn')} {taken if len(arguments) <= _MAX_PARAMETERS else f'[& {taken}]'}", back),
+    )

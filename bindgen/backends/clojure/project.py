@@ -1,0 +1,15 @@
+"""The `deps.edn` and the POM around the Clojure sources."""
+
+from bindgen.backends.templating import render
+from bindgen.model.library import Library
+
+CLOJURE_VERSION = "1.11.4"
+
+
+def artifact(library: Library) -> str:
+    return f"{library.names.java_artifact}-clojure"
+
+
+def project_files(library: Library) -> dict[str, str]:
+    views = {"library": library, "artifact": artifact(library), "clojure": CLOJURE_VERSION}
+    return {name: render(f"clojure/{name}.j2", **views) for name in ("deps.edn", "pom.xml")}

@@ -1,0 +1,44 @@
+"""The Maven project: one module for each Scala version, on the same sources."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bindgen.backends.java.project import PLUGIN_VERSIONS
+from bindgen.backends.templating import render
+from bindgen.model.library import Library
+
+
+@dataclass(frozen=True, slots=True)
+class Scala:
+    """`binary` is the suffix of artifacts, and the module's folder."""
+
+    binary: str
+    version: str
+    library: str
+    compiler: str
+
+
+SCALAS = (
+    Scala("2.13", "2.13.18", "scala-library", "scala-compiler"),
+    Scala("3", "3.3.7", "scala3-library_3", "scala3-compiler_3"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Pom:
+    library: Library
+    artifact: str
+    scala: Scala
+    plugin_versions: Mapping[str, str]
+
+
+def artifact(library: Library, scala: Scala) -> str:
+    return f"{library.names.java_artifact}-scala_{scala.binary}"
+
+
+def project_files(library: Library) -> dict[str, str]:
+    files = {"pom.xml": render("scala/modules.xml.j2", library=library, scalas=SCALAS)}
+    for scala in SCALAS:
+        pom = _Pom(library, artifact(library, scala), scala, PLUGIN_VERSIONS)
+        files[f"{scala.binary}/pom.xml"] = render("scala/pom.xml.j2", pom=pom)
+    return files
