@@ -219,7 +219,8 @@ CONSTRUCTS = (
       "2.50|513|-2|0.50"),
     # Java's raw layer has no name for a typedef of an integer, and so no size to print for it.
     _("packing", "the size of the typedef case_mode? a zeroed case_tight with pair.a = 7: its byte 1? "
-      "a zeroed case_line with value = 9: its byte 1?", "1|7|9", java="7|9"),
+      "a zeroed case_line with value = 9: its byte 1?", "1|7|9",
+      java="7|9", scala="7|9", clojure="7|9"),
     _("long_double", "case_half(3)?", "1.50"),
     _("calls", 'case_next({whole = 41}).whole? case_sum_row({1, 2, 3})? case_get_chooser()(true, "")(5)? '
       "case_sum_doubles(2, 1.5f, 2.25)?", "42|6|-5|3.75"),

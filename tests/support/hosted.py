@@ -4,12 +4,11 @@ import os
 import re
 from functools import cache
 
-from bindgen.api import generate
+from bindgen.api import generate, pipeline
+from bindgen.api.source import Source
 from bindgen.backends.clojure.project import CLOJURE_VERSION
 from bindgen.backends.scala.project import SCALAS
 from bindgen.build.native import build_natives
-from bindgen.api import pipeline
-from bindgen.api.source import Source
 from tests.support.java import bundle, compile_project, run_main
 from tests.support.process import run
 from tests.support.toolchains import TOOLS, jdk17
@@ -68,7 +67,9 @@ def scala_library(binary):
 
 def scalac(binary, classes, *sources, path, status=0):
     """Compiles files and folders of files into `classes`. A warning is an error."""
-    files = [file for each in sources for file in (sorted(each.rglob("*.scala")) if each.is_dir() else [each])]
+    files = [
+        file for each in sources for file in (sorted(each.rglob("*.scala")) if each.is_dir() else [each])
+    ]
     classes.mkdir(parents=True, exist_ok=True)
     java = (jdk17().program("java"), *QUICK, "-XX:+UseSerialGC", "-cp", _joined(_compiler(binary)))
     main = "dotty.tools.dotc.Main" if binary == "3" else "scala.tools.nsc.Main"
@@ -77,13 +78,22 @@ def scalac(binary, classes, *sources, path, status=0):
     return run(*java, main, *strict, *paths, *files, status=status)
 
 
-def clojure(*arguments, folder, name, transport="ffm", version=CLOJURE_VERSION, path=(), options=QUICK, **how):
+def clojure(
+    *arguments, folder, name, transport="ffm", version=CLOJURE_VERSION, path=(), options=QUICK, **how
+):
     """Runs `clojure.main` on a folder of `build_java`. A warning, such as one of reflection, fails."""
     path = [folder / "classes", folder / "clojure/src", *path, *classpath(f"org.clojure:clojure:{version}")]
     options = (*options, "-Dclojure.main.report=stderr")
     strict = ("-e", "(do (set! *warn-on-reflection* true) nil)")
     done = run_main(
-        "clojure.main", *strict, *arguments, classpath=path, name=name, transport=transport, options=options, **how
+        "clojure.main",
+        *strict,
+        *arguments,
+        classpath=path,
+        name=name,
+        transport=transport,
+        options=options,
+        **how,
     )
     assert not _CLOJURE_WARNING.search(done.stderr), done.stderr
     return done

@@ -7,7 +7,7 @@ from bindgen.backends import templating
 from bindgen.backends.clojure import names
 from bindgen.backends.clojure.converters import converters
 from bindgen.backends.clojure.functions import function
-from bindgen.backends.clojure.names import Symbols, body, docstring
+from bindgen.backends.clojure.names import Symbols, definition, docstring
 from bindgen.backends.clojure.project import project_files
 from bindgen.backends.clojure.values import Values
 from bindgen.backends.java.safe.surface import Surface, is_options
@@ -60,13 +60,13 @@ def _additions(values: Values, defined: Symbols) -> Iterator[str]:
             "It must not outlive the handles in `dependencies`."
         )
         call = f"({java}/fromRaw ({values.core('long')} address) (rt/->handles dependencies))"
-        yield f"(defn {symbol}\n  {doc}" + body("", f"^{java} [address & dependencies]", call)[1:]
+        yield definition(f"defn {symbol}", doc, f"^{java} [address & dependencies]", call)
     for name, struct in values.api.structs.items():
         if is_options(struct):
             symbol = defined.claim(f"{values.stems[name]}-defaults")
             doc = docstring(struct.record.doc, "Returns the library's defaults, which a missing key keeps.")
             call = f"({values.stems[name]}-> ({values.java_class(name)}/defaults))"
-            yield f"(defn {symbol}\n  {doc}" + body("", "[]", call)[1:]
+            yield definition(f"defn {symbol}", doc, "[]", call)
 
 
 def _runtime(surface: Surface, namespace: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bindgen.backends.clojure import names
-from bindgen.backends.clojure.names import body, docstring, form, indented, literal_map
+from bindgen.backends.clojure.names import body, definition, docstring, form, literal_map
 from bindgen.backends.clojure.values import Values
 from bindgen.backends.java.safe.surface import Component, is_options
 from bindgen.model.api import CallbackDef, EnumDef, StructDef, VariantDef
@@ -56,7 +56,7 @@ def _enum(values: Values, enum: EnumDef) -> Iterator[str]:
         f"{key} - {' '.join(each.doc.split()) or each.c_name}"
         for key, each in zip(keys, enum.members, strict=True)
     )
-    yield f"(def {table}\n  {docstring(enum.doc, summary, members)}\n  {indented(form('rt/table', *chunks), 2)})"
+    yield definition(f"def {table}", docstring(enum.doc, summary, members), form("rt/table", *chunks))
     kind = "flags" if enum.flags else "enum"
     yield from _pair(
         values,
@@ -118,7 +118,9 @@ def _callback(values: Values, callback: CallbackDef) -> Iterator[str]:
     back = form(".call value", *(values.to_java(shape, name) for name, shape in arguments.items()))
     if signature.components:
         keys, let = names.keywords(each.label for each in callback.returns), values.core("let")
-        call = body(f"{let} [given {call}]", _written(values, f"{java}$Result", signature.components, keys, "given"))
+        call = body(
+            f"{let} [given {call}]", _written(values, f"{java}$Result", signature.components, keys, "given")
+        )
         back = body(f"{let} [given {back}]", _read(values, signature.components, keys, "given"))
     elif callback.returns:
         shape = callback.returns[0].shape

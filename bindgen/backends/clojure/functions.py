@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bindgen.backends.clojure import names
-from bindgen.backends.clojure.names import Symbols, body, docstring, form, indented, literal_map
+from bindgen.backends.clojure.names import Symbols, body, definition, docstring, form, indented, literal_map
 from bindgen.backends.clojure.values import Values
 from bindgen.backends.java.safe.surface import Method
 from bindgen.backends.remarks import described
@@ -55,7 +55,7 @@ def function(values: Values, method: Method, name: str) -> str:
         forms += arities[0]
     else:
         forms += [f"({taken}\n {indented(each, 1)})" for taken, each in arities]
-    return f"(defn {name}\n  {_doc(values, method, parameters)}" + body("", *forms)[1:]
+    return definition(f"defn {name}", _doc(values, method, parameters), *forms)
 
 
 def _parameters(method: Method, own: str) -> list[_Parameter]:
@@ -133,7 +133,10 @@ def _inline(values: Values, method: Method, parameters: Sequence[_Parameter]) ->
     owner = f"{values.surface.package}.{method.owner}"
     types = " ".join(values.java.value(each.input.shape).qualified for each in parameters)
     expansion = "rt/inline-static" if method.static else "rt/inline-method"
-    yield ":inline", form(expansion, *([f"'{owner}"] if method.static else []), f"'{method.name}", f"'[{types}]")
+    yield (
+        ":inline",
+        form(expansion, *([f"'{owner}"] if method.static else []), f"'{method.name}", f"'[{types}]"),
+    )
     yield ":inline-arities", f"#{{{len(parameters)}}}"
 
 

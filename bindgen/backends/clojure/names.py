@@ -61,7 +61,9 @@ def docstring(*paragraphs: str) -> str:
 def number(value: float) -> str:
     if isinstance(value, int):
         return str((value + 2**63) % 2**64 - 2**63)
-    return repr(value) if math.isfinite(value) else {"inf": "##Inf", "-inf": "##-Inf"}.get(str(value), "##NaN")
+    return (
+        repr(value) if math.isfinite(value) else {"inf": "##Inf", "-inf": "##-Inf"}.get(str(value), "##NaN")
+    )
 
 
 def indented(text: str, columns: int) -> str:
@@ -80,6 +82,11 @@ def form(head: str, *arguments: str) -> str:
 def body(head: str, *forms: str) -> str:
     """A macro's form, such as `let`'s, whose body is indented."""
     return f"({head}" + "".join(f"\n  {indented(each, 2)}" for each in forms) + ")"
+
+
+def definition(head: str, doc: str, *forms: str) -> str:
+    """Indenting a docstring's lines would change it."""
+    return f"({head}\n  {doc}{body('', *forms)[1:]}"
 
 
 def literal_map(entries: Sequence[tuple[str, str]]) -> str:

@@ -60,7 +60,9 @@ class _Enum:
 
 
 def enum(types: Types, declared: EnumDef) -> str:
-    spelled = zip(declared.members, types.constants(declared.name), types.surface.constants(declared), strict=True)
+    spelled = zip(
+        declared.members, types.constants(declared.name), types.surface.constants(declared), strict=True
+    )
     constants = [
         _Constant(scaladoc(text(each.doc), f"`{text(each.c_name)}`"), name, quoted(java))
         for each, name, java in spelled
@@ -97,7 +99,9 @@ def _case_class(types: Types, name: str, doc: Sequence[str], fields: Sequence[_F
 def _from_java(name: str, java: str, fields: Sequence[_Field]) -> str:
     read = [each.mapping.from_java.format(f"value.{quoted(each.java.name)}()") for each in fields]
     made = listed(f"new {name}", read, indent=2)
-    body = definition(f"def fromJava(value: {java}): {name}", made if fields else f"value match {{ case _ => {made} }}")
+    body = definition(
+        f"def fromJava(value: {java}): {name}", made if fields else f"value match {{ case _ => {made} }}"
+    )
     return f"{scaladoc('Converts the Java record.')}\n{body}"
 
 
@@ -149,9 +153,15 @@ def variant(types: Types, declared: VariantDef) -> str:
             head, written = f"case object {own}", ""
             branches.append(f"case _: {record} => {own}")
         doc = scaladoc(f"The case whose tag is {case.tag}.")
-        cases.append(block(f"{doc}\n{head} extends {name}", [f"def asJava: {java} = new {record}({written})"]))
+        cases.append(
+            block(f"{doc}\n{head} extends {name}", [f"def asJava: {java} = new {record}({written})"])
+        )
     doc = scaladoc("Converts the Java record.")
-    cases.append(block(f"{doc}\ndef fromJava(value: {java}): {name} = (value: @unchecked) match", ["\n".join(branches)]))
+    cases.append(
+        block(
+            f"{doc}\ndef fromJava(value: {java}): {name} = (value: @unchecked) match", ["\n".join(branches)]
+        )
+    )
     doc = scaladoc(text(declared.doc), "One case of a tagged union.")
     as_java = f"{scaladoc('Converts to the Java record.')}\ndef asJava: {java}"
     trait = block(f"{doc}\nsealed trait {name} extends Product with Serializable", [as_java])

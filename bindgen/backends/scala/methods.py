@@ -26,7 +26,9 @@ class _Parameter:
 
 def members(types: Types, methods: Sequence[Method]) -> Iterator[str]:
     """The members of one class or object."""
-    reserved = names.MEMBERS | types.terms | ({"apply"} if any(m.function.operator for m in methods) else set())
+    reserved = (
+        names.MEMBERS | types.terms | ({"apply"} if any(m.function.operator for m in methods) else set())
+    )
     space = Namespace(reserved | {each.name for each in methods})
     operators: set[tuple[str, ...]] = set()
     for method in methods:
@@ -107,7 +109,9 @@ def _operator(types: Types, method: Method, symbol: str, name: str, operands: Se
     taken = f"({', '.join(each.declared for each in operands)})" if operands else " "
     head = f"def {symbol}{taken}: {_result(types, method).type}"
     body = names.definition(head, f"this.{name}({', '.join(each.name for each in operands)})")
-    return "\n".join([names.scaladoc(f"The same as `{name.strip('`')}`."), *_deprecation(types, method), body])
+    return "\n".join(
+        [names.scaladoc(f"The same as `{name.strip('`')}`."), *_deprecation(types, method), body]
+    )
 
 
 def _deprecation(types: Types, method: Method) -> Iterator[str]:
