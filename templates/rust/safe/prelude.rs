@@ -4,7 +4,6 @@
 
 #![allow(unused_imports)]
 
-pub(crate) use std::cell::Cell;
 pub(crate) use std::ffi::{c_char, c_int, c_long, c_longlong, c_schar, c_short, c_void};
 pub(crate) use std::ffi::{c_uchar, c_uint, c_ulong, c_ulonglong, c_ushort};
 pub(crate) use std::marker::PhantomData;

@@ -1,6 +1,5 @@
 """The body of a safe function: the call, its outcome, and who owns what afterwards."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from bindgen.backends.rust.names import string
@@ -8,11 +7,10 @@ from bindgen.backends.rust.safe import expressions as x
 from bindgen.backends.rust.safe.body import WHOLE, Body, Value, or_panic, propagate, succeeded
 from bindgen.backends.rust.safe.context import Context
 from bindgen.backends.rust.safe.definitions import record_fields
-from bindgen.backends.rust.safe.prepare import prepare
+from bindgen.backends.rust.safe.prepare import link_of, prepare
 from bindgen.backends.rust.safe.reading import output_shape, read, read_output
 from bindgen.backends.rust.safe.signature import Signature, tupled
-from bindgen.backends.rust.safe.traits import handles_in
-from bindgen.lower.calls import gives_handles, parts
+from bindgen.lower.calls import parts
 from bindgen.lower.steps import CallSteps
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
@@ -199,10 +197,10 @@ class Call:
         keepers = self._keepers(body)
         for holder, keep in keepers:
             if holder != NEW_HANDLE:
-                body.add(keep(self._holder(body, holder)))
+                body.add(f"{self._holder(body, holder)}.{keep};")
         result = self._outputs(body, [keep for holder, keep in keepers if holder == NEW_HANDLE])
         if outcome and outcome.absent is not None:
-            result = f"Some({result or '()'})" if result or signature.iterates else "true"
+            result = f"Some({result or '()'})" if result or self.function.iterates else "true"
         return succeeded(result or "()") if signature.fallible else result
 
     def _test(self, body: Body, outcome: Outcome) -> None:
@@ -218,87 +216,60 @@ class Call:
             failure.add(*release.statements, f"let _ = {released};")
         body.add(f"if {x.condition(body, outcome.failed)} {failure.block(body.fail(error) + ';')}")
         if outcome.absent is not None and x.condition(body, outcome.absent) != "false":
-            nothing = "None" if self.function.outputs or self.signature.iterates else "false"
+            nothing = "None" if self.function.outputs or self.function.iterates else "false"
             body.add(f"if {x.condition(body, outcome.absent)} {{ return Ok({nothing}); }}")
 
     def _take(self, body: Body, names: list[str]) -> None:
         """Takes the destructors from consumed handles. They last to the end of the block."""
         for name in names:
             parameter = self.signature.parameters[name]
-            taken = f"rt::Taken::new({parameter.name})"
-            if isinstance(parameter.shape, s.Items):
-                items = ".flatten()" * sum(map(s.is_nullable, s.layers(parameter.shape)))
-                taken = f"{parameter.name}.into_iter(){items}.map(rt::Taken::new).collect::<Vec<_>>()"
-            elif s.is_nullable(parameter.shape):
-                taken = f"{parameter.name}.map(rt::Taken::new)"
-            variable = body.let("_taken", taken)
-            many = f"@{variable}.iter().map(|each| each.to_link()).collect()"
-            link = body.links[name].replace(parameter.name, variable, 1)
-            body.links[name] = many if isinstance(parameter.shape, s.Items) else link
+            optional = s.is_nullable(parameter.shape)
+            taken = (
+                f"{parameter.name}.map(rt::Taken::new)" if optional else f"rt::Taken::new({parameter.name})"
+            )
+            body.links[name] = link_of(parameter.shape, body.let("_taken", taken))
             holder = parameter.input.retained_by
             if holder and holder != NEW_HANDLE:
-                body.add(self._depend(body, name)(self._holder(body, holder)))
+                body.add(f"{self._holder(body, holder)}.depend_on({body.links[name]});")
 
     def _holder(self, body: Body, name: str) -> str:
         """Another owner may use the object after this one has gone, so what it keeps is never released."""
         traits = self.context.traits
         return "rt::Link::NONE" if traits.holder(self.function, name) & traits.aliased else body.links[name]
 
-    def _depend(self, body: Body, name: str) -> Callable[[str], str]:
-        link = body.links[name]
-        if link[0] == "@":
-            links = link[1:].removesuffix(".collect()")
-            return lambda holder: f"for link in {links} {{ {holder}.depend_on(link); }}"
-        return lambda holder: f"{holder}.depend_on({link});"
-
-    def _keepers(self, body: Body) -> list[tuple[str, Callable[[str], str]]]:
-        """Each holder, with the statement that makes its link keep something."""
-
-        def calling(method: str) -> Callable[[str], str]:
-            return lambda holder: f"{holder}.{method};"
-
-        keepers = [(NEW_HANDLE, calling(f"keep({each})")) for each in self.prepared.storage]
-        for each in (
-            *self.steps.retained,
-            *(each for each in self.steps.consumed if each.retained_by == NEW_HANDLE),
-        ):
+    def _keepers(self, body: Body) -> list[tuple[str, str]]:
+        """Each holder, with the call that makes its link keep something."""
+        traits = self.context.traits
+        keepers = [(NEW_HANDLE, f"keep({each})") for each in self.prepared.storage]
+        adopted = [each for each in self.steps.consumed if each.retained_by == NEW_HANDLE]
+        for each in (*self.steps.retained, *adopted):
             copy = self.prepared.copies.get(each.name)
-            keepers.append(
-                (each.retained_by or "", calling(f"keep({copy})") if copy else self._depend(body, each.name))
-            )
+            call = f"keep({copy})" if copy else f"depend_on({body.links[each.name]})"
+            keepers.append((each.retained_by or "", call))
         for index, (step, registered) in enumerate(self.prepared.registrations):
-            traits, key = self.context.traits, string(f"{self.function.c_name} {index}")
             if step.lifetime == "handle" and step.holder:
                 # Two threads could replace it in one order here, and in the other in C.
                 replaces = step.replaces and not traits.holder(self.function, step.holder) & traits.sync
+                key = string(self.function.c_name + f" {index}" * bool(index))
                 keepers.append(
-                    (
-                        step.holder,
-                        calling(f"replace({key}, {registered})" if replaces else f"keep({registered})"),
-                    )
+                    (step.holder, f"replace({key}, {registered})" if replaces else f"keep({registered})")
                 )
             elif step.lifetime == "forever" and step.user_data:
                 body.add(f"mem::forget({registered});")
         return keepers
 
-    def _outputs(self, body: Body, keepers: list[Callable[[str], str]]) -> str:
+    def _outputs(self, body: Body, keepers: list[str]) -> str:
         context, function, reading = self.context, self.function, self.signature.reading
         if len(function.outputs) == 1 and not keepers:
             return read_output(body, function.outputs[0], reading)
         values = {}
         # What must be freed gets its owner before anything else can fail.
         for output in sorted(function.outputs, key=lambda each: each not in self.steps.owned):
-            inner = body.nested()
-            values[output] = name = body.let(
-                output.label, inner.expression(read_output(inner, output, reading))
-            )
-            if keepers and gives_handles(context.api, output.shape):
-                aliased = any(
-                    each.handle in context.traits.aliased for each in handles_in(context.api, output.shape)
-                )
-                link = f"{name}.as_ref().map_or(rt::Link::NONE, |each| each.to_link())"
-                link = link if s.is_nullable(output.shape) else f"{name}.to_link()"
-                body.add(*(keep("rt::Link::NONE" if aliased else link) for keep in keepers))
+            inner, shape = body.nested(), output.shape
+            values[output] = body.let(output.label, inner.expression(read_output(inner, output, reading)))
+            if keepers and isinstance(shape, s.Handle) and isinstance(shape.ownership, s.Owned):
+                body.links[NEW_HANDLE] = link_of(shape, values[output])
+                body.add(*(f"{self._holder(body, NEW_HANDLE)}.{call};" for call in keepers))
         if len(values) < 2 or not function.record:
             return "".join(values.values())
         named = zip(record_fields(function.outputs), map(values.get, function.outputs), strict=True)

@@ -10,7 +10,7 @@ from bindgen.model.words import pascal, snake
 
 # A type called so would hide one of Rust's or of the runtime's, here and after `use library::*`.
 _RESERVED = frozenset(
-    """Arc AsMut AsRef Box Cell Clone Copy Default Dependent Drop Eq Err Error ErrorKind Fn FnMut FnOnce From
+    """Arc AsMut AsRef Box Clone Copy Default Dependent Drop Eq Err Error ErrorKind Fn FnMut FnOnce From
     Into Iterator Leased Managed Manager None Ok Option Ord Path PathBuf PhantomData Ref RefMut Rejected
     Remote Result Self Send Sized Some String Sync ToOwned Vec""".split()  # noqa: SIM905
 )

@@ -98,14 +98,13 @@ def derives(context: Context, shapes: list[s.Shape]) -> list[str]:
     handles = [part for part in inside if isinstance(part, s.Handle)]
     closures = any(isinstance(part, s.Callback) for part in inside)
     floats = any(isinstance(part.ctype, c.Float) for part in inside)
-    cells = any(isinstance(part, s.Items) and part.writable for part in inside)
     compared = not handles and not closures
     wanted = {
-        "Clone": not any(each.ownership for each in handles) and not cells,
+        "Clone": not any(each.ownership for each in handles),
         "Copy": all(spelling.is_plain(context, shape) for shape in shapes),
         "Debug": not closures,
         "PartialEq": compared,
-        "Eq, Hash": compared and not floats and not cells,
+        "Eq, Hash": compared and not floats,
     }
     listed = ", ".join(name for name, possible in wanted.items() if possible)
     return [f"#[derive({listed})]"] if listed else []

@@ -88,6 +88,9 @@ def convert(body: Body, value: Value, ctype: c.CType, *, explicit: bool = False)
     """The value where C wants this type."""
     context = body.context
     if isinstance(c.resolved(ctype), c.RecordType | c.Array):
+        if value.rust == WHOLE and value.ctype and context.exact(value.ctype) != context.exact(ctype):
+            # An array of arrays is shown as one run of numbers.
+            return f"mem::transmute::<{context.spell(value.ctype)}, {context.spell(ctype)}>({value.code})"
         if value.rust == WHOLE or value.place:
             return value.place or value.code
         return f"{value.operand}.cast::<{context.spell(ctype)}>().read_unaligned()"

@@ -48,7 +48,7 @@ class SafeItem:
     def text(self, depth: int) -> str:
         statements = Call(self.context, self.steps, self.signature).statements()
         body = f"unsafe {{ {' '.join(statements)} }}"
-        if self.signature.iterates:
+        if self.function.iterates:
             body = f"rt::iterate(move || {body})"
         return function_text(self._above(), self.signature.text(self.name), body, depth)
 
@@ -71,7 +71,6 @@ class SafeItem:
             record_fields(function.outputs), types, (each.doc for each in function.outputs), strict=True
         )
         derived = derives(self.context, [each.shape for each in function.outputs])
-        derived = ["#[derive(Debug)]"] if any("mut [" in each for each in types) else derived
         above = [f"/// What `{function.c_name}` gives.", *derived]
         return struct_item(above, self.context.names[function.record], list(fields))
 
@@ -89,7 +88,7 @@ class SafeItem:
             or not simple
             or len(operands) != arity
             or signature.precondition
-            or signature.iterates
+            or self.function.iterates
         ):
             return None
         owner = function.owner and spelling.handle_type(context, function.owner, OWN)

@@ -1,6 +1,5 @@
 """The steps before a call: marshal, compute, check, reserve and register."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from bindgen.backends.rust.names import string
@@ -9,7 +8,6 @@ from bindgen.backends.rust.safe import spelling, writing
 from bindgen.backends.rust.safe.body import WHOLE, Body, Value
 from bindgen.backends.rust.safe.callbacks import register
 from bindgen.backends.rust.safe.signature import Parameter, Signature
-from bindgen.backends.rust.safe.traits import handles_in
 from bindgen.lower.steps import CallSteps
 from bindgen.model import ctype as c
 from bindgen.model import shapes as s
@@ -30,37 +28,11 @@ class Prepared:
     commits: list[str] = field(default_factory=list)
 
 
-def each_handle(shape: s.Shape, code: str, action: Callable[[str], str]) -> str:
-    """A statement that acts on a reference to every handle in a value."""
+def link_of(shape: s.Shape, name: str) -> str:
+    """Code for the link of a handle, which may be absent."""
     if s.is_nullable(shape):
-        assert isinstance(shape, s.Handle | s.Items | s.Boxed)
-        return (
-            f"if let Some(each) = {code} {{ {each_handle(replace(shape, nullable=False), 'each', action)} }}"
-        )
-    if isinstance(shape, s.Items):
-        if isinstance(shape.element, s.Handle) and shape.element.nullable:
-            return f"for each in {code.removeprefix('&')}.iter().flatten() {{ {action('each')} }}"
-        return (
-            f"for each in {code.removeprefix('&')}.iter() {{ {each_handle(shape.element, 'each', action)} }}"
-        )
-    return each_handle(shape.inner, code, action) if isinstance(shape, s.Boxed) else action(code)
-
-
-def _link(shape: s.Shape, name: str) -> str | None:
-    """Code for a handle's link, or after `@` for a `Vec` of links."""
-    match shape:
-        case s.Handle(nullable=True):
-            return f"{name}.as_ref().map_or(rt::Link::NONE, |each| each.to_link())"
-        case s.Handle():
-            return f"{name}.to_link()"
-        case s.Items(element=s.Handle() as element):
-            items = (
-                f"{name}.iter()"
-                + ".flat_map(|each| each.iter())" * shape.nullable
-                + ".flatten()" * element.nullable
-            )
-            return f"@{items}.map(|each| each.to_link()).collect()"
-    return None
+        return f"{name}.as_ref().map_or(rt::Link::NONE, |each| each.to_link())"
+    return f"{name}.to_link()"
 
 
 def _cursor(body: Body, prepared: Prepared, shape: s.Cursor, name: str) -> Value:
@@ -82,19 +54,19 @@ def _input(body: Body, prepared: Prepared, parameter: Parameter) -> Value:
         return _cursor(body, prepared, shape, name)
     if parameter.type == "impl AsRef<Path>":
         body.add(f"let {name} = {name}.as_ref();")
-    if link := _link(shape, name):
-        body.links[given.name] = link
-    if given.consumed:
-        body.add(each_handle(shape, f"&{name}", lambda each: f"rt::assert_unneeded({each});"))
+    if isinstance(shape, s.Handle):
+        body.links[given.name] = link_of(shape, name)
+    if given.consumed and s.is_nullable(shape):
+        body.add(f"if let Some(handle) = &{name} {{ rt::assert_unneeded(handle); }}")
+    elif given.consumed:
+        body.add(f"rt::assert_unneeded(&{name});")
     body.lengths[given.name] = writing.length_of(context, shape, name)
-    kept = bool(given.retained_by) and not any(handles_in(context.api, shape))
+    kept = bool(given.retained_by) and not isinstance(shape, s.Handle)
     if kept:
         prepared.copies[given.name] = body.let("kept", "rt::Scratch::movable()")
         body = replace(body, scratch=prepared.copies[given.name])
     reference = spelling.by_reference(context, shape) and not s.is_nullable(shape)
-    operand = writing.Operand(
-        name, reference, owned=bool(given.consumed), mutable=parameter.mutable, copied=kept
-    )
+    operand = writing.Operand(name, reference, mutable=parameter.mutable, copied=kept)
     if isinstance(shape, s.Boxed) and not shape.nullable and not kept:
         shape = spelling.inner_of(shape)
         code = x.convert(body, writing.write(body, shape, operand), shape.ctype, explicit=True)
@@ -102,15 +74,6 @@ def _input(body: Body, prepared: Prepared, parameter: Parameter) -> Value:
     value = writing.write(body, shape, operand)
     if value.rust == WHOLE:
         return body.address(body.bind(f"raw_{name}", value).code, shape.ctype, mutable=False)
-    if (
-        isinstance(shape, s.Items)
-        and operand.mutable
-        and shape.terminated
-        and not shape.nullable
-        and not kept
-    ):
-        value = body.bind(f"raw_{name}", Value(body.attempt(f"scratch.copy({name})"), value.rust))
-        prepared.advances.append(f"{value.code}.copy_to({name}.as_mut_ptr(), {name}.len());")
     simple = isinstance(shape, s.Scalar | s.Truth | s.Choice | s.Handle) and not s.is_nullable(shape)
     return value if simple and not given.consumed else body.bind(f"raw_{name}", value)
 

@@ -123,8 +123,7 @@ def _items(body: Body, shape: s.Items, value: Value, reading: Reading) -> str:
         return f"{value.operand}.cast::<[{spelled}; {length}]>().read_unaligned()"
     extent = _extent(body, shape, value, spelled)
     if shape.numeric:
-        mutable = shape.writable and shape.memory in reading.mutable
-        how = "copied" if shape.memory not in reading.views else "view_mut" if mutable else "view"
+        how = "copied" if shape.memory not in reading.views else "view_mut" if shape.writable else "view"
         return body.attempt(f"rt::{how}({extent})")
     inner, item = body.nested(propagate), body.names.fresh("item")
     result = read(inner, element, x.load(inner, Value(item, f"*const {spelled}"), element.ctype), reading)
@@ -132,11 +131,7 @@ def _items(body: Body, shape: s.Items, value: Value, reading: Reading) -> str:
 
 
 def _links(body: Body, paths: tuple[HandlePath, ...]) -> str:
-    known = [path for path in paths if path.param in body.links]
-    listed = f"[{', '.join(x.link(body, path) for path in known if body.links[path.param][0] != '@')}]"
-    if many := [body.links[path.param][1:] for path in known if body.links[path.param][0] == "@"]:
-        return f"&[{listed}.to_vec(), {', '.join(many)}].concat()"
-    return f"&{listed}"
+    return f"&[{', '.join(x.link(body, path) for path in paths if path.param in body.links)}]"
 
 
 def _handle(body: Body, shape: s.Handle, value: Value, reading: Reading) -> str:

@@ -7,7 +7,7 @@ from bindgen.backends.rust.safe import spelling
 from bindgen.backends.rust.safe.context import Context
 from bindgen.backends.rust.safe.reading import output_shape
 from bindgen.backends.rust.safe.spelling import ANY, FIELD, STATIC, Reading
-from bindgen.backends.rust.safe.traits import handles_in
+from bindgen.backends.rust.safe.traits import handles_in, is_const
 from bindgen.lower.calls import parts
 from bindgen.model import shapes as s
 from bindgen.model.api import SafeFunction
@@ -41,9 +41,6 @@ class Signature:
         self._inputs = {each.name: each for each in inputs}
         self._parts = [part for each in function.outputs for part in parts(context.api, each.shape)]
         self._bounds: list[str] = []
-        brief = any(isinstance(each, s.Handle) and _is_brief(each.ownership) for each in self._parts)
-        moved = any(each.consumed or isinstance(each.shape, s.Callback) for each in inputs)
-        self.iterates = function.iterates and not brief and not moved
         self.reading = self._reading()
         self._lenders = self._find_lenders()
         self.reading = replace(self.reading, lifetime=self._lifetime())
@@ -60,35 +57,30 @@ class Signature:
 
     def _reading(self) -> Reading:
         context, traits = self._context, self._context.traits
-        views: list[s.Memory] = []
-        mutable: list[s.Memory] = []
+        views: dict[s.Memory, bool] = {}
         leased: list[s.Ownership] = [s.Static()]
         for part in self._parts:
             if isinstance(part, s.Handle) and isinstance(part.ownership, s.Borrowed):
                 if traits.at(self._function, part.ownership.lender) & traits.sync:
                     leased.append(part.ownership)
-            elif isinstance(part, s.Text | s.Items) and isinstance(
-                memory := part.memory, s.Static | s.Borrowed
-            ):
-                writable = isinstance(part, s.Items) and part.writable
-                lenders = (
-                    traits.at(self._function, memory.lender) if isinstance(memory, s.Borrowed) else set()
-                )
-                # Where another name for the lender could change the memory, it is copied.
-                aliased = bool(lenders & (traits.aliased | traits.lent_mutably))
-                if writable and isinstance(memory, s.Borrowed) and not memory.lender.via:
-                    if not aliased and not self.iterates:
-                        views.append(memory)
-                        mutable.append(memory)
-                elif not writable and not (_is_brief(memory) and (aliased or self.iterates)):
-                    views.append(memory)
+            elif isinstance(part, s.Text | s.Items) and part.memory:
+                views[part.memory] = views.get(part.memory, True) and self._stays_unchanged(part)
         dependent = any(
             each.retained_by == NEW_HANDLE
             and handle.handle in (traits.bounded if each.consumed else context.api.handles)
             for each in self._inputs.values()
             for handle in handles_in(context.api, each.shape)
         )
-        return Reading(RESULT, tuple(views), tuple(mutable), tuple(leased), dependent)
+        return Reading(RESULT, tuple(filter(views.get, views)), tuple(leased), dependent)
+
+    def _stays_unchanged(self, shape: s.Text | s.Items) -> bool:
+        """Whether Rust may have a reference to the memory, which nothing may then write to."""
+        memory, traits = shape.memory, self._context.traits
+        if isinstance(memory, s.Borrowed) and memory.brief:
+            # `&mut` ends the borrow, but not through another name for the lender.
+            lenders = traits.at(self._function, memory.lender)
+            return not self._function.iterates and not lenders & (traits.aliased | traits.lent_mutably)
+        return isinstance(memory, s.Static | s.Borrowed) and is_const(shape.ctype)
 
     def _find_lenders(self) -> dict[str, bool]:
         """The inputs that the result borrows from: true for the handle itself, false for its parents."""
@@ -163,32 +155,17 @@ class Signature:
         name = "self" if given.name == function.receiver else self.names.claim(given.label)
         if isinstance(shape, s.Callback):
             return self._closure(given, name, shape)
-        handles = [each for each in s.layers(shape) if isinstance(each, s.Handle)]
-        if not handles:
+        if not isinstance(shape, s.Handle):
             lifetime = self._lifetimes(given)[0] if any(handles_in(context.api, shape)) else ANY
-            shown = spelling.slice_field(context, shape) or shape
-            mutable = isinstance(shown, s.Items) and shown.writable and shown.numeric
+            mutable = isinstance(shape, s.Items) and shape.writable
             return Parameter(given, name, shape, spelling.taken(context, shape, lifetime), mutable=mutable)
         borrow, lifetime = self._lifetimes(given)
-        lends = any(
-            isinstance(each, s.Borrowed) and each.lender.param == given.name for each in self.reading.mutable
-        )
-        mutable = (given.exclusive or given.invalidates or lends) and not given.consumed
-        prefix = "" if given.consumed else "&" + f"{borrow} " * (borrow != ANY) + "mut " * mutable
-        spelled = prefix + (
-            "self" if name == "self" else spelling.handle_type(context, handles[0].handle, lifetime)
-        )
-        for layer in reversed(list(s.layers(shape))):
-            if isinstance(layer, s.Items):
-                spelled = f"Vec<{spelled}>" if given.consumed else f"&{'mut ' * mutable}[{spelled}]"
-            if s.is_nullable(layer) and name != "self":
-                spelled = f"Option<{spelled}>"
-        return Parameter(
-            given,
-            name,
-            replace(shape, nullable=False) if name == "self" and isinstance(shape, s.Handle) else shape,
-            spelled,
-        )
+        exclusive = given.exclusive or given.invalidates
+        prefix = "" if given.consumed else "&" + f"{borrow} " * (borrow != ANY) + "mut " * exclusive
+        if name == "self":
+            return Parameter(given, name, replace(shape, nullable=False), prefix + name)
+        spelled = prefix + spelling.handle_type(context, shape.handle, lifetime)
+        return Parameter(given, name, shape, f"Option<{spelled}>" if shape.nullable else spelled)
 
     def _closure(self, given: Input, name: str, shape: s.Callback) -> Parameter:
         context, function = self._context, self._function
@@ -266,7 +243,7 @@ class Signature:
         if function.record and len(spelled) > 1:
             borrows = any(FIELD in each for each in self.record_types())
             result = context.names[function.record] + f"<{self.reading.lifetime}>" * borrows
-        if self.iterates or not absent:
+        if self._function.iterates or not absent:
             return result
         return f"Option<{result}>" if spelled else "bool"
 
@@ -276,7 +253,7 @@ class Signature:
 
     @property
     def result(self) -> str:
-        if self.iterates:
+        if self._function.iterates:
             return f"impl Iterator<Item = Result<{self.returned}>>"
         if self.given_back:
             types = ["Self" if each.name == "self" else each.type for each in self.given_back]

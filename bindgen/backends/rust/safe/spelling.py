@@ -27,12 +27,11 @@ class Reading:
 
     lifetime: str = "'_"
     views: tuple[s.Memory, ...] = ()
-    mutable: tuple[s.Memory, ...] = ()
     leased: tuple[s.Ownership, ...] = ()
     dependent: bool = False
 
     def copying(self) -> "Reading":
-        return replace(self, views=(), mutable=())
+        return replace(self, views=())
 
 
 def pointee(ctype: c.CType | None) -> c.CType | None:
@@ -153,10 +152,7 @@ def taken(context: Context, shape: s.Shape, lifetime: str = "'_", *, nested: boo
             spelled = "impl AsRef<Path>" if path and not (nested or shape.nullable) else spelled
         case s.Items(writable=writable):
             element = taken(context, inner_of(shape), lifetime, nested=True)
-            if writable and shape.numeric:
-                spelled = f"{borrow}[Cell<{element}>]" if nested else f"{borrow}mut [{element}]"
-            else:
-                spelled = f"{borrow}[{element}]"
+            spelled = f"{borrow}{'mut ' * writable}[{element}]"
         case s.Handle(handle=name):
             spelled = borrow + handle_type(context, name, lifetime)
         case s.Boxed():
@@ -209,9 +205,7 @@ def given(context: Context, shape: s.Shape, reading: Reading) -> str:
             if (length := fixed_length(shape)) is not None:
                 spelled = f"[{element}; {length}]"
             elif borrow and shape.numeric:
-                spelled = (
-                    f"{borrow}{'mut ' * (shape.writable and shape.memory in reading.mutable)}[{element}]"
-                )
+                spelled = f"{borrow}{'mut ' * shape.writable}[{element}]"
             else:
                 spelled = f"Vec<{element}>"
         case s.Handle():
@@ -223,7 +217,7 @@ def given(context: Context, shape: s.Shape, reading: Reading) -> str:
     return _optional(shape, spelled)
 
 
-LENT = Reading("'_", views=(s.Lent(), s.Static()), mutable=(s.Lent(),))
+LENT = Reading("'_", views=(s.Lent(), s.Static()))
 
 
 def lent(context: Context, shape: s.Shape) -> tuple[str, Reading, str]:

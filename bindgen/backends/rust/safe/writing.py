@@ -10,6 +10,7 @@ from bindgen.backends.rust.safe.body import LITERAL, Body, Value, propagate, suc
 from bindgen.backends.rust.safe.context import Context
 from bindgen.backends.rust.safe.reading import enter_struct
 from bindgen.backends.rust.safe.spelling import case_names, field_shapes, inner_of, slice_field
+from bindgen.backends.rust.safe.traits import is_const
 from bindgen.lower.steps import ordered
 from bindgen.model import shapes as s
 from bindgen.model.api import StructDef
@@ -22,7 +23,7 @@ class Operand:
     """A Rust value: a place, or with `reference` a reference to one.
 
     It is `owned` where text is a `String`. Its buffer is `mutable` where that is a `&mut`, and is `copied`
-    where C must not be given the caller's own.
+    where C keeps it. So is one `in_struct` that is not `const`, since nothing says that C only reads it.
     """
 
     code: str
@@ -30,6 +31,7 @@ class Operand:
     owned: bool = False
     mutable: bool = False
     copied: bool = False
+    in_struct: bool = False
 
     @property
     def value(self) -> str:
@@ -127,11 +129,9 @@ def _items(body: Body, shape: s.Items, operand: Operand) -> Value:
     if shape.numeric:
         if s.in_place(shape):
             return _array(body, shape, operand.view, shape.terminated)
-        if operand.mutable and not operand.copied:
+        if operand.mutable:
             return Value(f"{operand.code}.as_mut_ptr()", f"*mut {spelled}")
-        cells = shape.writable and not operand.owned and not operand.mutable
-        spelled = f"Cell<{spelled}>" if cells else spelled
-        if shape.terminated or operand.copied or (shape.writable and operand.owned):
+        if shape.terminated or operand.copied or (operand.in_struct and not is_const(shape.ctype)):
             return Value(body.attempt(f"{body.scratch}.copy({operand.view})"), f"*mut {spelled}")
         return Value(f"{operand.code}.as_ptr()", f"*const {spelled}")
     inner, item = body.nested(propagate), body.names.fresh("item")
@@ -205,6 +205,7 @@ def fill(
     options = struct.init is not None or struct.defaults is not None
     shapes = dict(zip(operands, field_shapes(context, struct), strict=True))
     optional = {name for name, shape in shapes.items() if options and s.is_nullable(shape)}
+    operands = {name: replace(each, in_struct=True) for name, each in operands.items()}
     enter_struct(body, record, raw)
     body.lengths |= {name: length_of(context, shapes[name], each.code) for name, each in operands.items()}
     for step in ordered(struct.write):
