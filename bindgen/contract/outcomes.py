@@ -155,7 +155,9 @@ def _negated(condition: e.Expr) -> e.Expr:
 
 
 def _has_code(outcome: Outcome, scope: Scope, rule: Rule, key: str) -> e.Expr:
-    """A code other than the status itself means something only after a failure."""
+    """A code other than the status itself means something only after a failure, and a fixed one nothing."""
+    if isinstance(outcome.code, e.Number):
+        return scope.among(scope.names["status"], rule, key)
     among = scope.among(outcome.code, rule, key)
     return (
         among

@@ -6,7 +6,8 @@
 typedef unsigned char u8;
 typedef struct Option { int self, type, Some; } Option;
 enum answer { ANSWER_NONE, ANSWER_SELF, ANSWER_UNKNOWN, ANSWER_2D, ANSWER_SAME = 0 };
-#define NEVER ((void (*)(void *))-1)
+typedef void (*release)(void *);
+#define NEVER ((release)-1)
 #define WIDE u"é"
 
 /** A comment that must not run:
