@@ -99,7 +99,8 @@ class Frame(Activation, Scratch, Pins):
             return
         with LOCK:
             owner = holder._owner
-            if owner is dependency._owner or id(dependency) in owner._dependencies:
+            one_object = owner is dependency._owner and (dependency is holder or not dependency._fleeting)
+            if one_object or id(dependency) in owner._dependencies:
                 return
             names = f"this {type(holder).__name__} cannot hold a {type(dependency).__name__}"
             if any(each is owner for each in graph.dependencies([dependency])):
@@ -115,6 +116,11 @@ class Frame(Activation, Scratch, Pins):
                 return
             self._tie(owner, dependency)
             self.effects.undo.append(lambda due: graph.unlink(owner, dependency, due))
+
+    def inherit(self, heir: Handle | None, consumed: Handle | None) -> None:
+        """C is about to hand `consumed` to `heir`, which must be able to depend on all that it does."""
+        for dependency in () if consumed is None else list(consumed._dependencies.values()):
+            self.depend(heir, dependency)
 
     def keep(self, holder: Handle | None, address: int) -> None:
         """C keeps a pointer to this call's memory in `holder`. Should the call fail, this is undone."""
@@ -155,6 +161,7 @@ class Frame(Activation, Scratch, Pins):
                 if kept is graph.FOREVER and isinstance(each, graph.Kept):
                     each.outlive_holder()
             consumed._kept = {}
+            self.effects.undo.clear()  # C has it, even if the call failed.
             for dependency in list(consumed._dependencies.values()):
                 if owner is not None and all(each is not owner for each in graph.dependencies([dependency])):
                     self._tie(owner, dependency)

@@ -63,6 +63,12 @@ class CallBody:
         for step in self._call.prepare:
             lines += self._prepare(step)
         lines += [self._retain(each) for each in self._call.retained if each.retained_by != slots.NEW_HANDLE]
+        objects = self._scope.objects
+        lines += [
+            f"call.inherit({objects[each.retained_by]}, {objects[each.name]})"
+            for each in self._call.consumed
+            if each.retained_by and each.retained_by != slots.NEW_HANDLE
+        ]
         if function.function:
             lines += self._queried(function.query) if function.query else self._invoke()
         lines += self._settle()

@@ -16,8 +16,12 @@ def read(scope: Scope, shape: shapes.Shape, value: Code, *, field: bool = False)
     context = scope.context
     match shape:
         case shapes.Scalar(c.Bool()) | shapes.Truth():
-            test = re.fullmatch(r"1 if ([\w.]+ (?:[!=<>]=|[<>]|in) [\w.(), -]+) else 0", value.text)
-            return test[1] if test and " if " not in test[1] else f"{value.within(Rank.BIT_OR)} != 0"
+            condition = re.fullmatch(r"1 if ([\w.]+ (?:[!=<>]=|[<>]|in) [\w.(), -]+) else 0", value.text)
+            return (
+                condition[1]
+                if condition and " if " not in condition[1]
+                else f"{value.within(Rank.BIT_OR)} != 0"
+            )
         case shapes.Scalar():
             return value.text
         case shapes.Choice(ctype, enum):
