@@ -36,12 +36,12 @@ def test_names_make_way(odd):
 def test_values_cross_both_ways(odd):
     assert odd.both(odd.Bits.TOP) == odd.Bits.TOP | 1
     assert odd.next(97) == 98
-    turned = odd.turn(odd.Grid([[1, 2], [3, 4]], 1, 5, [True, False], b"ab"))
-    assert turned == odd.Grid([[1, 2], [-3, 4]], 1, -5, [True, True], b"ab")
+    turned = odd.turn(odd.Grid([1, 2, 3, 4], 1, 5, [True, False], b"ab"))
+    assert turned == odd.Grid([1, 2, -3, 4], 1, -5, [True, True], b"ab")
     with pytest.raises(OverflowError, match="4 bits"):
-        odd.turn(odd.Grid([[1, 2], [3, 4]], 1, 8, [True, False], b"ab"))
+        odd.turn(odd.Grid([1, 2, 3, 4], 1, 8, [True, False], b"ab"))
     with pytest.raises(ValueError, match="cells"):
-        odd.turn(odd.Grid([[1, 2], [3, 4, 5]], 1, 0, [True, False], b"ab"))
+        odd.turn(odd.Grid([1, 2, 3, 4, 5], 1, 0, [True, False], b"ab"))
 
 
 def test_division_is_c_s(odd):
@@ -51,16 +51,16 @@ def test_division_is_c_s(odd):
 
 
 def test_a_callback_takes_structs_and_fills_buffers(odd):
-    def filler(pair, room):
+    def filler(gap, room):
         room[0], room[1] = 20, 300
-        return odd.Pair(pair.a + int(pair.b), 0)
+        return gap.a + gap.b
 
     assert odd.fill(filler) == 323
 
 
 def test_the_raw_layer(odd):
     ffi, lib = odd.raw.ffi, odd.raw.lib
-    assert (b'""" \\ \'', "é𝄞", math.inf) == (lib.ODD_QUOTES, lib.ODD_WIDE, lib.ODD_ENDLESS)
+    assert (b'""" \\ \'', math.inf) == (lib.ODD_QUOTES, lib.ODD_ENDLESS)
     assert (getattr(lib, "None"), lib.ODD_SENTINEL) == (3, ffi.cast("void *", -1))
     assert lib.odd_wide(-(2**100)) == -(2**101)
     assert lib.odd_gap_sum({"a": 1, "b": 2, "c": 3}) == 6

@@ -12,7 +12,7 @@ from packaging.version import Version
 from bindgen.backends.python.project import python_version
 from tests.support import ROOT, toolchains
 from tests.support.native import shared_library
-from tests.support.process import run
+from tests.support.process import bindgen, run
 from tests.support.python import install, lint, run_python
 
 
@@ -60,6 +60,12 @@ def test_the_library_is_looked_for_in_order(tmp_path):
     assert failure.stdout == "7\n"
     for place in ("WHICH_LIBRARY_PATH", "nowhere.so", "which/native/", "'libwhich.so'"):
         assert place in failure.stderr
+
+
+def test_inline_functions_need_no_library(tmp_path):
+    (tmp_path / "lone.h").write_text("static inline int twice(int x) { return 2 * x; }")
+    install(tmp_path, tmp_path / "lone.h", "--name", "lone")
+    assert run_python(tmp_path, "-c", "import lone; print(lone.twice(4))").stdout == "8\n"
 
 
 def test_an_overlay_joins_the_package(tmp_path):
@@ -111,6 +117,16 @@ FULL = pytest.mark.full
 def test_a_real_header_binds_with_no_contract(tmp_path, mypy_cache, header, library, package, check):
     install(tmp_path, header, "--name", package.rstrip("_"), "--library", library)
     run_python(tmp_path, "-c", BIND_ALL.format(package, check))
+    lint(tmp_path / "python", mypy_cache)
+
+
+@FULL
+@pytest.mark.parametrize("name", ["libgit2", "mxnet", "onnxruntime"])
+def test_a_large_contract_is_clean(tmp_path, mypy_cache, name):
+    folders = [] if name == "libgit2" else ["-I", getattr(toolchains, name)() / "include"]
+    bindgen(
+        "generate", ROOT / f"examples/{name}/bindgen.toml", *folders, "--lang", "python", "--out", tmp_path
+    )
     lint(tmp_path / "python", mypy_cache)
 
 

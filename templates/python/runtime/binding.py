@@ -45,7 +45,7 @@ class Sentinel(NamedTuple):
 
 # Text alone is the signature of a function whose symbol is its name.
 Function: TypeAlias = str | Direct | Shimmed
-Constant: TypeAlias = int | float | bytes | str | Sentinel
+Constant: TypeAlias = int | float | bytes | Sentinel
 
 
 class Lib:

@@ -68,9 +68,7 @@ class CallbackType:
         from .frame import Frame
 
         ctype = ffi.typeof(self._signature)
-        fallback: Any = None if ctype.result.kind == "void" else self._on_error
-        if ctype.result.kind == "struct":
-            fallback = ffi.new(backend.new_pointer_type(ctype.result))[0]
+        fallback = None if ctype.result.kind == "void" else self._on_error
 
         def entry(*arguments: object) -> object:
             caller, registration = local.state.activation, None

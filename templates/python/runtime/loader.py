@@ -19,13 +19,19 @@ class MissingSymbolError(LookupError):
 
 
 class Loader:
-    """Loads `library`, a name or a file name, when its first symbol is wanted."""
+    """Loads `library`, a name or a file name, when its first symbol is wanted.
 
-    def __init__(self, library: str, variable: str, shim: str | None = None) -> None:
+    A header whose functions are all inline is `header_only`: its shim may be all that there is.
+    """
+
+    def __init__(
+        self, library: str, variable: str, shim: str | None = None, *, header_only: bool = False
+    ) -> None:
         self.init: Callable[[], object] | None = None
         self._library = library
         self._variable = variable
         self._shim = shim
+        self._header_only = header_only
         self._lock = threading.RLock()
         self._loaded: dict[str, tuple[str, Any]] = {}
         self._dependencies: list[Any] = []
@@ -62,6 +68,9 @@ class Loader:
                 tried.append(f"\n  {error}")
             else:
                 return
+        if name != self._shim and self._header_only:
+            self._loaded[name] = name, None
+            return
         if name == self._shim:
             fix = f"build it with `bindgen package`, or from native/{name}.c into {self._variable}"
         else:

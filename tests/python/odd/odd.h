@@ -6,7 +6,6 @@
 #include <string.h>
 
 #define ODD_QUOTES "\"\"\" \\ '"
-#define ODD_WIDE L"é𝄞"
 #define ODD_ENDLESS (1.0 / 0.0)
 #define ODD_SENTINEL ((void *)-1)
 #define None 3
@@ -31,12 +30,11 @@ static inline odd_grid odd_turn(odd_grid grid) {
 
 typedef struct odd_gap { struct { int32_t a; int8_t b; }; int8_t c; } odd_gap;
 int odd_gap_sum(odd_gap gap);
-typedef struct odd_pair { int32_t a; float b; } odd_pair;
-typedef odd_pair (*odd_filler)(void *user, odd_pair pair, int32_t *room, size_t count);
+typedef float (*odd_filler)(void *user, const odd_gap *gap, int32_t *room, size_t count);
 static inline int odd_fill(odd_filler filler, void *user) {
     int32_t room[2] = {0, 0};
-    odd_pair pair = filler(user, (odd_pair){1, 2}, room, 2);
-    return pair.a + room[0] + room[1];
+    int answer = (int)filler(user, &(odd_gap){{1, 2}, 0}, room, 2);
+    return answer + room[0] + room[1];
 }
 
 typedef struct odd_error odd_error;

@@ -7,6 +7,12 @@ from bindgen.backends.python.raw.spelling import Speller
 from bindgen.backends.python.source import literal, table
 from bindgen.backends.templating import render
 from bindgen.lower import Plan
+from bindgen.lower.native import NativeLayer
+
+
+def _is_header_only(native: NativeLayer) -> bool:
+    inline = all(each.shimmed and not each.target for each in native.functions.values())
+    return bool(native.shim_source) and inline and all(each.shimmed for each in native.variables.values())
 
 
 def raw_files(plan: Plan) -> dict[str, str]:
@@ -28,12 +34,13 @@ def raw_files(plan: Plan) -> dict[str, str]:
     }
     loader = [PurePath(library.binary.library).name, library.path_variable]
     loader += [native.shim_library] if native.shim_source else []
+    arguments = [*map(literal, loader), *["header_only=True"] * _is_header_only(native)]
     members, typing = stub.members(header, native)
     return {
         "raw/__init__.py": render(
             "python/raw/__init__.py.j2",
             name=name,
-            loader=", ".join(map(literal, loader)),
+            loader=", ".join(arguments),
             init=library.init and literal(library.init),
         ),
         "raw/__init__.pyi": render("python/raw/__init__.pyi.j2", name=name, members=members, typing=typing),

@@ -19,7 +19,7 @@ def members(header: Header, native: NativeLayer) -> tuple[list[str], list[str]]:
     """The members that an attribute can name (`getattr` reaches the rest), and their `typing` imports."""
     entries: list[tuple[str, str]] = []
     for name, constant in header.constants.items():
-        value = constant_value(header, constant)
+        value = constant_value(constant)
         sentinel = isinstance(c.resolved(constant.type), c.Pointer) and isinstance(value, int)
         if is_attribute(name):
             entries.append((f"{name}: Final[{'Any' if sentinel else type(value).__name__}]", constant.doc))

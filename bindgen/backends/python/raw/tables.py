@@ -8,7 +8,7 @@ from bindgen.backends.python.source import literal, tuple_of
 from bindgen.lower import abi
 from bindgen.lower.native import Crossing, NativeFunction, NativeLayer
 from bindgen.model import ctype as c
-from bindgen.model.header import Constant, Function, Header, Instance, Record
+from bindgen.model.header import Constant, Function, Instance, Record
 
 Rows = Iterator[tuple[str, str]]
 
@@ -43,17 +43,8 @@ def variables(native: NativeLayer, speller: Speller) -> Rows:
         yield name, f"binding.Variable({', '.join(parts)})"
 
 
-def constant_value(header: Header, constant: Constant) -> bool | int | float | bytes | str:
-    """A wide string is text, as cffi gives it."""
-    plain, value = c.resolved(constant.type), constant.value
-    if (
-        isinstance(plain, c.Array)
-        and isinstance(value, bytes)
-        and (size := header.size_of(plain.element) or 1) > 1
-    ):
-        order = "le" if header.target.little_endian else "be"
-        return value.decode(f"utf-{8 * size}-{order}", "replace")
-    return bool(value) if isinstance(plain, c.Bool) else value
+def constant_value(constant: Constant) -> bool | int | float | bytes:
+    return bool(constant.value) if isinstance(c.resolved(constant.type), c.Bool) else constant.value
 
 
 def constants(speller: Speller) -> Rows:
@@ -61,7 +52,7 @@ def constants(speller: Speller) -> Rows:
         if isinstance(c.resolved(each.type), c.Pointer) and isinstance(each.value, int):
             yield name, f"binding.Sentinel({literal(speller.spell(each.type))}, 0x{each.value:X})"
         else:
-            yield name, literal(constant_value(speller.header, each))
+            yield name, literal(constant_value(each))
 
 
 def enums(speller: Speller) -> Rows:

@@ -37,9 +37,8 @@ def callback_blocks(context: Context, key: str) -> Iterator[Block]:
     names = {param.name: scope.local(f"c_{param.name}") for param in callback.type.params}
     parameters = ["call: _rt.Frame", f"function: {context.type_name(key)}"]
     for param in callback.type.params:
-        name, by_value = names[param.name], isinstance(c.resolved(param.type), c.RecordType)
-        parameters.append(f"{name}: {c_hint(param.type)}")
-        scope.values[param.name] = Code(f"call.address_of({name})" if by_value else name)
+        parameters.append(f"{names[param.name]}: {c_hint(param.type)}")
+        scope.values[param.name] = Code(names[param.name])
     scope.values[e.MESSAGE] = Code("message")
     run = context.private("run", key)
     head = f"def {run}({', '.join(parameters)}) -> {c_hint(callback.type.result)}:"
@@ -69,7 +68,7 @@ def _run(scope: Scope, callback: CallbackDef) -> list[str]:
     returned = [] if isinstance(c.resolved(callback.type.result), c.Void) else ["return 0"]
     for name, each in zip(results, callback.returns, strict=True):
         if each.name == e.RESULT:
-            returned = [f"return {scope.by_value(_given(scope, each, name), each.shape.ctype)}"]
+            returned = [f"return {_given(scope, each, name)}"]
         else:
             address = scope.values[each.name].text
             stored = f"{number(each.shape.ctype)}.store({address}, {_given(scope, each, name)})"

@@ -29,7 +29,9 @@ class Context:
         self.plan, self.api, self.header = plan, plan.api, plan.api.header
         api = plan.api
         self.error = error_name(api.library)
-        self.module = Namespace([*BUILTINS, *RUNTIME_EXPORTS, *_IMPORTED, self.error, "min", "native", "raw"])
+        self.module = Namespace(
+            [*BUILTINS, *RUNTIME_EXPORTS, *_IMPORTED, self.error, "max", "min", "native", "raw"]
+        )
         records = [each.function.record for each in plan.calls if each.function.record]
         named = [*api.handles, *api.enums, *api.structs, *api.variants, *api.callbacks, *records]
         self._types = {key: self.module.claim(self._declared(key)) for key in dict.fromkeys(named)}

@@ -49,7 +49,9 @@ class Scope:
 
     def __init__(self, context: Context, taken: Iterable[str] = ()) -> None:
         self.context = context
-        self.names = Namespace(["call", "self", "min", "strerror", "_c", "_errors", "_lib", "_rt", *taken])
+        self.names = Namespace(
+            ["call", "self", "max", "min", "strerror", "_c", "_errors", "_lib", "_rt", *taken]
+        )
         self.values: dict[str, Code] = {}
         self.lengths: dict[str, str] = {}
         self.objects: dict[str, str] = {}
@@ -99,11 +101,11 @@ class Scope:
                 )
             case e.Conditional(e.Binary("!=", e.Raw(name), e.Number(0)), then) if name in self.never_null:
                 return self.code(then)
-            case e.Conditional(e.Binary("<", left, right), then, otherwise) if (left, right) == (
-                then,
-                otherwise,
-            ):
-                return Code(f"min({self.value(left)}, {self.value(right)})")
+            case e.Conditional(
+                e.Binary("<" | "<=" | ">" | ">=" as operator, left, right), then, otherwise
+            ) if {left, right} == {then, otherwise}:
+                extreme = "min" if operator.startswith("<") == (then == left) else "max"
+                return Code(f"{extreme}({self.value(left)}, {self.value(right)})")
             case e.Conditional(condition, then, otherwise):
                 chosen, test = self.code(then).within(Rank.OR), self.test(condition).within(Rank.OR)
                 return Code(f"{chosen} if {test} else {self.value(otherwise)}", Rank.CHOICE)
@@ -141,7 +143,7 @@ class Scope:
         return name, f"({name} := {value})"
 
     def handle(self, path: e.HandlePath) -> str:
-        return f"_rt.ancestor({self._path(path)})" if path.via else self.objects.get(path.param, "None")
+        return f"_rt.ancestor({self._path(path)})" if path.via else self.objects[path.param]
 
     def converted(self, function: str, arguments: Sequence[e.Expr]) -> list[str]:
         """Arguments as C would cast them to the parameters."""
