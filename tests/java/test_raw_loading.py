@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from bindgen.parse import parse
 from tests.support.java import bundle, run_main
-from tests.support.raw import constructs_java
+from tests.support.raw import build_raw_java, constructs_java, plain_library
 from tests.support.toolchains import jdk17, jdk22, jna_jar
 
 VARIABLE = "CONSTRUCTS_LIBRARY_PATH"
@@ -51,6 +52,27 @@ def test_only_calls_that_need_the_shim_fail_without_it(built, transport, tmp_pat
     assert "libconstructs_shim.so" in lines[2]
     assert "case_inline_calling" in lines[2]
     assert "native/constructs_shim.c" in lines[-1]
+
+
+def test_a_call_through_the_shim_fails_without_the_library(transport, tmp_path):
+    (tmp_path / "inline.h").write_text(
+        "int absent(void);\nstatic inline int relay(void) { return absent(); }\n"
+    )
+    library = plain_library("relay", tmp_path / "inline.h")
+    build_raw_java(tmp_path, library, parse(library.sources))
+    (tmp_path / "Main.java").write_text(
+        "class Main { public static void main(String[] words) { relay.raw.C.relay(); } }"
+    )
+    classpath, environment = [tmp_path / "classes"], {"RELAY_LIBRARY_PATH": tmp_path / "lib"}
+    done = run_main(
+        tmp_path / "Main.java",
+        classpath=classpath,
+        name="relay",
+        transport=transport,
+        env=environment,
+        status=1,
+    )
+    assert "UnsatisfiedLinkError: cannot load librelay.so" in done.stderr
 
 
 def test_a_failure_lists_every_place_and_reason(built, transport, tmp_path):

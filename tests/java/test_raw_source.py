@@ -37,7 +37,7 @@ def test_distinct_names_stay_distinct(given_names):
 def printed(folder, source, statements):
     """What these statements print, given the raw layer of a header."""
     (folder / "odd.h").write_text(source, "utf-8")
-    library = plain_library("odd", folder / "odd.h")
+    library = plain_library("odd", folder / "odd.h", library="z")
     build_raw_java(folder, library, parse(library.sources))
     body = "".join(f"System.out.println({each});" for each in statements)
     main = f"import odd.raw.*; class Main {{ public static void main(java.lang.String[] a) {{ {body} }} }}"

@@ -28,7 +28,10 @@ final class Libraries {
         if ((flags & Link.SHIM) == 0) {
             return MAIN.exporting(symbol);
         }
-        // A header whose functions are all inline has no library, so the shim may load without one.
+        // The system ends a process whose shim calls into a library that is not there.
+        if (!LibraryInfo.HEADER_ONLY) {
+            MAIN.require(symbol);
+        }
         MAIN.share();
         return SHIM.exporting(symbol);
     }

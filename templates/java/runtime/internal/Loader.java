@@ -32,13 +32,18 @@ final class Loader {
         fileName = isFile ? name : System.mapLibraryName(name);
     }
 
-    SharedLibrary exporting(String symbol) {
+    /** Loads the library, or says where it was looked for. */
+    void require(String symbol) {
         if (!load()) {
             String fix = shim ? "Build native/" + wanted + ".c, as `bindgen package` does" : "Install it";
             throw new UnsatisfiedLinkError("cannot load " + fileName + ", which " + symbol + " needs. Tried:\n  "
                     + String.join("\n  ", tried) + "\n" + fix + ", or set " + LibraryInfo.PATH_VARIABLE
                     + " to its folder.");
         }
+    }
+
+    SharedLibrary exporting(String symbol) {
+        require(symbol);
         if (library.find(symbol) == 0) {
             throw new UnsatisfiedLinkError(loadedFrom + " does not export " + symbol);
         }
