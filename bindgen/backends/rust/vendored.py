@@ -20,16 +20,18 @@ _NOT_SOURCE = ("CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg", "report.json", "C
 
 @dataclass(frozen=True)
 class Vendored:
-    """The copies keep their places relative to `root`."""
+    """The copies keep their places below each of `roots`. Several roots are numbered, not named."""
 
-    root: Path
+    roots: tuple[Path, ...]
     files: dict[str, bytes]
 
     def place(self, path: Path) -> str:
         """Where the crate finds a file or folder. The system's headers stay where they are."""
         if _is_system(path):
             return path.as_posix()
-        return (FOLDER / _normal(path).relative_to(self.root)).as_posix()
+        path = _normal(path)
+        number, root = next(each for each in enumerate(self.roots, 1) if path.is_relative_to(each[1]))
+        return Path(FOLDER, str(number) if len(self.roots) > 1 else "", path.relative_to(root)).as_posix()
 
 
 def _normal(path: Path) -> Path:
@@ -51,9 +53,10 @@ def _tree(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(files) if Path(parent, name).is_file())
 
 
-def _read(start: Iterable[Path], include_dirs: Iterable[Path]) -> dict[Path, bytes]:
-    """The files, and all that they might include."""
+def _read(start: Iterable[Path], include_dirs: Iterable[Path]) -> tuple[dict[Path, bytes], list[Path]]:
+    """The files and all that they might include, and the folders that `..` in an include leads up to."""
     found: dict[Path, bytes] = {}
+    above: list[Path] = []
     pending, total = list(start), 0
     while pending:
         path = _normal(pending.pop())
@@ -68,10 +71,12 @@ def _read(start: Iterable[Path], include_dirs: Iterable[Path]) -> dict[Path, byt
         except OSError as error:
             cause = f"cannot copy it into the crate: {error.strerror}"
             raise BindgenError(Problem(cause, "check the path", Location(str(path)))) from None
-        for name in _INCLUDE.findall(found[path]):
-            candidates = (folder / os.fsdecode(name) for folder in (path.parent, *include_dirs))
-            pending += filter(os.path.isfile, candidates)
-    return found
+        for name in map(os.fsdecode, _INCLUDE.findall(found[path])):
+            for folder in (path.parent, *include_dirs):
+                if os.path.isfile(folder / name):  # noqa: PTH113 - `is_file` raises on a name that is too long.
+                    pending.append(folder / name)
+                    above.append(folder.joinpath(*[".."] * Path(name).parts.count("..")))
+    return found, above
 
 
 def vendored(plan: Plan, *, built: bool) -> Vendored:
@@ -80,8 +85,9 @@ def vendored(plan: Plan, *, built: bool) -> Vendored:
     start = [*map(Path, plan.api.header.includes)] if built or plan.native.shim_source else []
     if built:
         start += [*binary.c_sources, *(_tree(binary.cmake.folder) if binary.cmake else ())]
-    found = _read(start, folders)
-    parents = [path.parent for path in found] + [_normal(each) for each in folders if not _is_system(each)]
-    result = Vendored(Path(os.path.commonpath(parents or [Path("/")])), {})
+    found, above = _read(start, folders)
+    needed = dict.fromkeys(map(_normal, (*folders, *above, *(path.parent for path in found))))
+    own = {each: None for each in needed if not _is_system(each)}
+    result = Vendored(tuple(each for each in own if not any(parent in own for parent in each.parents)), {})
     result.files.update((result.place(path), found[path]) for path in sorted(found))
     return result
