@@ -12,7 +12,8 @@ from tests.support import ROOT, rust
 
 WORDS = st.text("abcxyz_", min_size=1, max_size=30)
 EXPRESSIONS = st.recursive(
-    WORDS | st.sampled_from(['"a, (b; {"', "a < b", "a | b", "Vec::<u8>::new()"]),
+    WORDS
+    | st.sampled_from(['"a, (b; {"', "a < b", "a | b", "a && b || c", "a(b).c().d", "Vec::<u8>::new()"]),
     lambda inner: (
         st.builds(lambda name, parts: f"{name}({', '.join(parts)})", WORDS, st.lists(inner, max_size=4))
         | st.builds("call(|a, b| {{ let c = {}; {} }})".format, inner, inner)

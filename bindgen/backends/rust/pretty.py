@@ -8,7 +8,11 @@ from dataclasses import dataclass, field
 
 WIDTH = 100
 _INDENT = "    "
-_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|[-=]>|(?<![\w)|])\|[\w&(][^|]*\||(?<=[\w:])<|\w+|.""")
+# Beyond these widths, rustfmt breaks arguments, a struct's fields, and an `if` with an `else`.
+_ARGUMENTS, _FIELDS, _CHOICE = 60, 18, 50
+_TOKEN = re.compile(
+    r""""(?:\\.|[^"\\])*"|[-=]>|(?<!move)(?<!,) (?:&&|\|\|) |(?<![\w)|])\|[\w&(][^|]*\||(?<=[\w:])<|\w+|."""
+)
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _FIELD = re.compile(r"\{ [\w#]+: ")
 _CONTROL = re.compile(r"(if|for|match|loop|while|(pub\S* )?(const )?(unsafe )?(extern \S+ )?fn|impl)\b")
@@ -42,11 +46,25 @@ def _parse(code: str) -> _Parts:
             top.text = top.opener + _flat(top.parts) + token
             top.tall = _tall(top.parts) or (top.opener == "{" and (";" in top.parts or "=>" in top.parts))
             stack.pop()
+            top.tall = top.tall or _too_wide(top, stack[-1].parts)
             stack[-1].parts.append(top)
         else:
             top.parts.append(token)
     assert len(stack) == 1, code
     return stack[0].parts
+
+
+def _too_wide(group: _Group, before: _Parts) -> bool:
+    """Whether a group that would fit on its line is broken all the same."""
+    lead = _flat(before[-4:])
+    if group.opener == "(":
+        called = re.search(r"[\w>]$", lead) and "fn" not in before and not re.search(r"\bFn\w*$", lead)
+        listed = "," in group.parts and not str(group.parts[-1]).startswith("{")
+        return bool(called) and listed and len(group.text) - 2 > _ARGUMENTS
+    if group.opener == "{" and lead.endswith("else ") and "if" in before:
+        return len(_flat(before[before.index("if") :]) + group.text) > _CHOICE
+    literal = group.opener == "{" and re.fullmatch(r"[A-Z]\w* ", _flat(before[-2:])) and "impl" not in before
+    return bool(literal) and len(group.text) - 4 > _FIELDS
 
 
 def _tall(parts: _Parts) -> bool:
@@ -90,6 +108,8 @@ def _lay(parts: _Parts, indent: str, head: str = "") -> list[str]:
         left, _, right = text.partition(" = ")
         if right and max(len(indent + _INDENT + right), len(f"{indent}{left} =")) <= WIDTH:
             return [f"{indent}{left} =", indent + _INDENT + right]
+    if not head and not blocks and (lines := _lay_conditions(parts, indent) or _lay_chain(parts, indent)):
+        return lines
     if blocks:
         return _lay_blocks(parts, blocks, indent, head)
     groups = [
@@ -102,6 +122,31 @@ def _lay(parts: _Parts, indent: str, head: str = "") -> list[str]:
     if not groups:
         return [indent + head + text]
     return _lay_arguments(parts, max(groups)[-1], indent, head)
+
+
+def _lay_conditions(parts: _Parts, indent: str) -> list[str]:
+    """One line for each operand of `&&` or `||`."""
+    cuts = [index for index, part in enumerate(parts) if part in (" && ", " || ")]
+    if not cuts:
+        return []
+    opens = parts[-1] == "{"
+    lines = _lay(parts[: cuts[0]], indent)
+    for start, end in zip(cuts, [*cuts[1:], len(parts) - 2 * opens], strict=True):
+        lines += _lay(parts[start + 1 : end], indent + _INDENT, str(parts[start]).lstrip())
+    return lines + [indent + "{"] * opens
+
+
+def _lay_chain(parts: _Parts, indent: str) -> list[str]:
+    """One line for each method call, where each then fits."""
+    first = next((index for index, part in enumerate(parts) if isinstance(part, _Group)), len(parts))
+    cuts = [index for index, part in enumerate(parts) if part == "." and index > first]
+    if not cuts or _tall(parts) or " " in parts[cuts[0] :]:
+        return []
+    lines = [indent + _flat(parts[: cuts[0]])]
+    lines += [
+        indent + _INDENT + _flat(parts[a:b]) for a, b in zip(cuts, [*cuts[1:], len(parts)], strict=True)
+    ]
+    return lines if max(map(len, lines)) <= WIDTH else []
 
 
 def _lay_blocks(parts: _Parts, blocks: list[int], indent: str, head: str) -> list[str]:
@@ -118,6 +163,8 @@ def _lay_blocks(parts: _Parts, blocks: list[int], indent: str, head: str) -> lis
             and pieces[-1][-1] != ","
         ):
             pieces[-1].append(",")
+        if "=>" in block.parts and pieces[-1][-1] != "," and not _is_block(pieces[-1][-1]):
+            pieces[-1].append(",")
         for piece in pieces:
             if piece[-3:-2] == [" "] and piece[-4:-3] == ["=>"] and _is_block(piece[-2]):
                 piece.pop()
@@ -133,15 +180,23 @@ def _lay_arguments(parts: _Parts, index: int, indent: str, head: str) -> list[st
     rest: _Parts = [_CLOSERS[group.opener], *parts[index + 1 :]]
     pieces = _split(group.parts, ",")
     leading = "".join(f"{_flat(piece)} " for piece in pieces[:-1])
-    if (_tall(pieces[-1]) or _is_block(pieces[-1][-1])) and not any(map(_tall, pieces[:-1])):
+    trailing = len(pieces) == 1 or _is_block(pieces[-1][-1])
+    if trailing and (_tall(pieces[-1]) or _is_block(pieces[-1][-1])) and not any(map(_tall, pieces[:-1])):
         hugged = _lay(pieces[-1], indent, opening + leading)
-        if hugged[0].endswith("{") and len(hugged[0]) <= WIDTH:
-            return hugged[:-1] + _lay(rest, indent, hugged[-1].strip())
+        if hugged[0].endswith(("{", "(")) and len(hugged[0]) <= WIDTH:
+            return hugged[:-1] + _lay_rest(rest, indent, hugged[-1].strip())
     listed = len(pieces) > 1 or bool(re.search(r"[\w>][(<]$", opening))
     if listed and pieces[-1][-1] not in (",", ".") and not re.search(r"\b(if|match|return) \($", opening):
         pieces[-1].append(",")
     inner = [line for piece in pieces for line in _lay(piece, indent + _INDENT)]
-    return [indent + opening, *inner, *_lay(rest, indent)]
+    return [indent + opening, *inner, *_lay_rest(rest, indent)]
+
+
+def _lay_rest(rest: _Parts, indent: str, head: str = "") -> list[str]:
+    """What follows a broken list. A method call starts a line."""
+    if rest[1:2] == ["."] and " " not in rest:
+        return [indent + head + str(rest[0]), *_lay(rest[1:], indent)]
+    return _lay(rest, indent, head)
 
 
 def laid_out(*items: str, depth: int = 0) -> str:
@@ -156,7 +211,9 @@ def laid_out(*items: str, depth: int = 0) -> str:
 
 def is_operand(code: str) -> bool:
     """Whether the expression binds as tightly as a method call."""
-    return " " not in _parse(code) and not code.startswith(("-", "*", "&", "!"))
+    return not any(isinstance(part, str) and part[0] == " " for part in _parse(code)) and not code.startswith(
+        ("-", "*", "&", "!")
+    )
 
 
 def function_text(above: list[str], signature: str, body: str, depth: int) -> str:

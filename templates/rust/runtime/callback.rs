@@ -136,15 +136,15 @@ impl Registered {
         }
     }
 
-    /// Lets callbacks of type `name`, which have no user data, find these on this thread.
-    pub(crate) fn on_this_thread(&self, name: &'static str) -> Current {
-        CURRENT.with_borrow_mut(|stack| stack.push((name, self.closures.clone())));
-        Current(name)
+    /// Lets the function `entry`, which gets no user data, find these on this thread.
+    pub(crate) fn on_this_thread(&self, entry: usize) -> Current {
+        CURRENT.with_borrow_mut(|stack| stack.push((entry, self.closures.clone())));
+        Current(entry)
     }
 
-    /// As `on_this_thread`, for every thread. What was there returns unless the result is committed.
-    pub(crate) fn everywhere(&self, name: &'static str) -> Replaced {
-        Replaced(Some((name, set_global(name, self.closures.clone()))))
+    /// As `on_this_thread`, for every thread. It is undone unless the result is committed.
+    pub(crate) fn everywhere(&self, entry: usize) -> Replaced {
+        Replaced(Some((entry, set_global(entry, self.closures.clone()))))
     }
 }
 
@@ -156,15 +156,15 @@ impl Drop for Registered {
     }
 }
 
-type Named = (&'static str, Option<Arc<Closures>>);
+type Entry = (usize, Option<Arc<Closures>>);
 
-static GLOBAL: Mutex<Vec<Named>> = Mutex::new(Vec::new());
+static GLOBAL: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
 
 thread_local! {
-    static CURRENT: RefCell<Vec<Named>> = const { RefCell::new(Vec::new()) };
+    static CURRENT: RefCell<Vec<Entry>> = const { RefCell::new(Vec::new()) };
 }
 
-pub(crate) struct Current(&'static str);
+pub(crate) struct Current(usize);
 
 impl Drop for Current {
     fn drop(&mut self) {
@@ -175,15 +175,15 @@ impl Drop for Current {
     }
 }
 
-fn set_global(name: &'static str, closures: Option<Arc<Closures>>) -> Option<Arc<Closures>> {
+fn set_global(entry: usize, closures: Option<Arc<Closures>>) -> Option<Arc<Closures>> {
     let mut global = lock(&GLOBAL);
-    let index = global.iter().position(|each| each.0 == name);
+    let index = global.iter().position(|each| each.0 == entry);
     let old = index.and_then(|index| global.swap_remove(index).1);
-    global.push((name, closures));
+    global.push((entry, closures));
     old
 }
 
-pub(crate) struct Replaced(Option<Named>);
+pub(crate) struct Replaced(Option<Entry>);
 
 impl Replaced {
     pub(crate) fn commit(mut self) {
@@ -193,8 +193,8 @@ impl Replaced {
 
 impl Drop for Replaced {
     fn drop(&mut self) {
-        if let Some((name, old)) = self.0.take() {
-            set_global(name, old);
+        if let Some((entry, old)) = self.0.take() {
+            set_global(entry, old);
         }
     }
 }
@@ -209,8 +209,8 @@ pub(crate) unsafe fn by_user_data(user_data: *const c_void) -> Option<Arc<Closur
     })
 }
 
-pub(crate) fn by_name(name: &str) -> Option<Arc<Closures>> {
-    let find = |all: &[Named]| all.iter().rfind(|each| each.0 == name)?.1.clone();
+pub(crate) fn by_entry(entry: usize) -> Option<Arc<Closures>> {
+    let find = |all: &[Entry]| all.iter().rfind(|each| each.0 == entry)?.1.clone();
     let local = CURRENT.try_with(|stack| find(&stack.borrow()));
     local.ok().flatten().or_else(|| find(&lock(&GLOBAL)))
 }

@@ -2,8 +2,8 @@
 
 //! Who frees a handle, and when.
 //!
-//! Lifetimes order the handles of ordinary code. `mem::forget` and a `Manager` can break that order,
-//! so a handle that others need also has a counted `Node`, and is freed by the last to let go of it.
+//! Lifetimes order the handles of ordinary code. `mem::forget` and a `Manager` can break that
+//! order, so a handle that others need also has a counted `Node`. The last to let go frees it.
 
 use std::any::Any;
 use std::ffi::c_void;
@@ -23,7 +23,7 @@ const UNOWNED: *mut Node = ptr::dangling_mut();
 /// The state of every handle.
 pub(crate) struct Core {
     address: NonNull<c_void>,
-    /// An owner's count of its node, which is null until one is needed; or a borrower's lender's node.
+    /// An owner's count of its node, null until one is needed; or a borrower's lender's node.
     node: AtomicPtr<Node>,
 }
 

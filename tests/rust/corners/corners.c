@@ -60,6 +60,7 @@ int corner_visit(visit visit, void *user) {
     visit(user, &one, cells, 2, out, 2, NULL, (const char *[]){"a", "\xff", NULL});
     return 10 * one.size + out[1];
 }
+int corner_chain(unary first, unary second) { return second(first(1)); }
 int corner_make(maker maker, void *user) {
     node *made = maker ? maker(user, 4) : NULL;
     int number = made ? made->number : -1;

@@ -49,6 +49,8 @@ typedef void (*visit)(void *user, cell *one, cell **cells, int count, uint8_t *o
                       const char *note, const char *const *words);
 typedef node *(*maker)(void *user, size_t index);
 int corner_visit(visit visit, void *user);
+typedef int (*unary)(int number);
+int corner_chain(unary first, unary second);
 int corner_make(maker maker, void *user);
 
 typedef struct __attribute__((packed)) shape {

@@ -35,6 +35,7 @@ fn callbacks() {
         assert_eq!((note, words), (None, &["a".to_owned(), "\u{fffd}".to_owned()][..]));
     });
     assert_eq!(seen, 34);
+    assert_eq!(chain(|x| x + 1, |x| 10 * x), 20);
     assert_eq!(make(Some(&mut |index: usize| Node::new(index as i32).ok())), 4);
     assert_eq!((make(Some(&mut |_| None)), make(None)), (-1, -1));
 }

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from bindgen.backends.rust.names import string
 from bindgen.backends.rust.pretty import laid_out
 from bindgen.backends.rust.safe import expressions as x
 from bindgen.backends.rust.safe.body import FUNCTION, LITERAL, Body, Value, or_panic
@@ -42,19 +41,22 @@ def _slot(body: Body, shape: s.Callback, closure: str, kind: str) -> str:
 
 
 def register(
-    body: Body, step: Registration, closures: Mapping[str, tuple[s.Callback, str, str]]
+    body: Body, step: Registration, closures: Mapping[str, tuple[s.Callback, str, str]], entry: int = 0
 ) -> tuple[str, dict[str, Value]]:
-    """Registers closures, each a shape, its code and its kind. Gives the variable and the C values."""
+    """Registers closures, each a shape, its code and its kind. Gives the variable and the C values.
+
+    One with no user data is found by the number of its own C function, `entry`.
+    """
     context = body.context
     slots = ", ".join(_slot(body, *closures[name]) for name in step.callbacks)
     registered = body.let("registered", f"rt::register(rt::Lifetime::{_LIFETIMES[step.lifetime]}, [{slots}])")
     values = {}
     for index, name in enumerate(step.callbacks):
         shape = closures[name][0]
-        entry = f"Some(callbacks::{context.stems[shape.callback]}::<{index}>)"
+        pointer = f"Some(callbacks::{context.stems[shape.callback]}::<{index if step.user_data else entry}>)"
         if shape.nullable:
-            entry = f"if {registered}.has({index}) {{ {entry} }} else {{ None }}"
-        values[name] = Value(entry, FUNCTION, c.Pointer(context.api.callbacks[shape.callback].type))
+            pointer = f"if {registered}.has({index}) {{ {pointer} }} else {{ None }}"
+        values[name] = Value(pointer, FUNCTION, c.Pointer(context.api.callbacks[shape.callback].type))
     if step.user_data:
         values[step.user_data] = Value(f"{registered}.user_data()", "*mut c_void")
     if step.destroy:
@@ -115,7 +117,7 @@ def callback_items(context: Context, callback: CallbackDef) -> list[str]:
         body.values[param.name] = (
             body.address(spelled, param.type, mutable=False) if whole else body.typed(spelled, param.type)
         )
-    found = f"rt::by_name({string(name)})"
+    found, slot = "rt::by_entry(SLOT)", "0" if callback.user_data is None else "SLOT"
     if callback.user_data is not None:
         found = f"rt::by_user_data({x.as_pointer(x.evaluate(body, callback.user_data), '*const c_void')})"
 
@@ -130,7 +132,7 @@ def callback_items(context: Context, callback: CallbackDef) -> list[str]:
     if not fallback and not isinstance(c.resolved(callback.type.result), c.Void):
         fallback = x.convert(body, Value("", LITERAL, number=callback.on_error), callback.type.result)
     closure = f"|function: &{name}| {inner.expression(result)}"
-    invoke = f"rt::invoke(closures, SLOT, {str(callback.any_thread).lower()}, {closure})"
+    invoke = f"rt::invoke(closures, {slot}, {str(callback.any_thread).lower()}, {closure})"
     if callback.report:
         ending = f"called.unwrap_or_else(|message| {failed.block(fallback)})"
     else:

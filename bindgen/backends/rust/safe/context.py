@@ -1,5 +1,7 @@
 """What every part of the safe layer needs to know."""
 
+from itertools import count
+
 from bindgen.backends.rust.names import Namespace
 from bindgen.backends.rust.raw.records import Records
 from bindgen.backends.rust.raw.types import Types
@@ -17,12 +19,13 @@ _RESERVED = frozenset(
 
 
 class Context:
-    """`names` has the Rust name of each type of the API."""
+    """`names` has the Rust name of each type of the API. `entries` numbers callbacks with no user data."""
 
     def __init__(self, plan: Plan, types: Types, records: Records, *, lazy: bool) -> None:
         self.plan, self.api, self.header = plan, plan.api, plan.api.header
         self.types, self.records, self.lazy = types, records, lazy
         self.traits = Traits(plan.api)
+        self.entries = count()
         api, namespace = plan.api, Namespace()
         results = [each.record for each in api.functions if each.record]
         everything = dict.fromkeys(
@@ -33,7 +36,10 @@ class Context:
             name: namespace.claim(pascal(api.library.name) + name) for name in everything if name in _RESERVED
         }
         stems = Namespace(raw=False)
-        self.stems = {name: stems.fresh(snake(self.names[name])) for name in everything}
+        self.stems = {
+            name: stems.fresh(snake(self.names[name]).encode("ascii", "ignore").decode())
+            for name in everything
+        }
 
     def spell(self, ctype: c.CType) -> str:
         return self.types.spell(ctype, "sys::")

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from bindgen.backends.rust.names import string
 from bindgen.backends.rust.safe import expressions as x
 from bindgen.backends.rust.safe import spelling, writing
 from bindgen.backends.rust.safe.body import WHOLE, Body, Value
@@ -105,17 +104,15 @@ def _registration(body: Body, prepared: Prepared, step: Registration, signature:
         parameter = signature.parameters[name]
         assert isinstance(parameter.shape, s.Callback)
         closures[name] = (parameter.shape, parameter.name, parameter.closure)
-    registered, values = register(body, step, closures)
+    entry = next(body.context.entries) if step.user_data is None else 0
+    registered, values = register(body, step, closures, entry)
     body.values |= values
     prepared.registrations.append((step, registered))
-    if step.user_data is None:
-        for name in dict.fromkeys(string(body.context.names[each[0].callback]) for each in closures.values()):
-            if step.lifetime == "call":
-                body.let("_current", f"{registered}.on_this_thread({name})")
-            else:
-                prepared.commits.append(
-                    f"{body.let('replaced', f'{registered}.everywhere({name})')}.commit();"
-                )
+    if step.user_data is None and step.lifetime == "call":
+        body.let("_current", f"{registered}.on_this_thread({entry})")
+    elif step.user_data is None:
+        replaced = body.let("replaced", f"{registered}.everywhere({entry})")
+        prepared.commits.append(f"{replaced}.commit();")
 
 
 def prepare(body: Body, steps: CallSteps, signature: Signature) -> Prepared:

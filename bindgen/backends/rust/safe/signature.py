@@ -11,7 +11,7 @@ from bindgen.backends.rust.safe.traits import handles_in, is_const
 from bindgen.lower.calls import parts
 from bindgen.model import shapes as s
 from bindgen.model.api import SafeFunction
-from bindgen.model.expr import HandlePath
+from bindgen.model.expr import HandlePath, names_in
 from bindgen.model.slots import NEW_HANDLE, Input
 
 RESULT, HOLDER, OWN = "'r", "'h", "'a"
@@ -198,7 +198,9 @@ class Signature:
             return True
         for part in (part for each in arguments.inputs for part in parts(context.api, each.shape)):
             write = context.api.structs[part.struct].write if isinstance(part, s.Struct) else None
-            checked = write and write.requirements and not spelling.is_plain(context, part)
+            # The length of a Rust array is right by its type.
+            plain = spelling.is_plain(context, part)
+            checked = write and any(not plain or names_in(each.condition) for each in write.requirements)
             if checked or (isinstance(part, s.Text) and not part.counted):
                 return True
         return any(
