@@ -66,6 +66,7 @@ def test_each_jar_is_installed_with_its_sources_and_pom(once, binary):
     needed = [each.text for each in pom.findall("{*}dependencies/*/{*}artifactId")]
     assert needed == ["sqlite", SCALA_VERSIONS[binary].library]
     with zipfile.ZipFile(installed / f"{stem}-0.1.0.jar") as jar:
+        assert "sqlite/scaladsl/Database.class" in jar.namelist()
         assert ("sqlite/scaladsl/Database.tasty" in jar.namelist()) == (binary == "3")
     with zipfile.ZipFile(installed / f"{stem}-0.1.0-sources.jar") as jar:
         assert "sqlite/scaladsl/Database.scala" in jar.namelist()

@@ -66,7 +66,7 @@ object Squeeze {
 
     private def drained(result: Long): Long = {
       output.flip()
-      while (output.hasRemaining) sink.write(output)
+      while (output.hasRemaining) { val _ = sink.write(output) }
       output.clear()
       result
     }
