@@ -9,6 +9,7 @@ import math
 import random
 import struct
 from dataclasses import dataclass
+from itertools import product
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,8 @@ class Batch:
         for index in range(max(24, count // 4)):
             self.records.append(self._record(f"r{index}", plain=index % 2 == 0))
         self._plain = [each for each in self.records if each.plain]
-        for index in range(count):
-            self.signatures.append(self._signature(index))
+        for _ in range(count):
+            self._add_random_signature()
 
     def _chance(self, probability):
         return self._random.random() < probability
@@ -154,7 +155,7 @@ class Batch:
         bounds = "".join(f"[{each}]" for each in shape)
         return f"{ctype.c} {name}{bounds}{attribute};", [Member(name, ctype, shape)]
 
-    def _signature(self, index):
+    def _add_random_signature(self):
         """Two in three keep to what is called without the shim. Many run out of registers."""
         plain, reals = self._chance(2 / 3), self._random.choice((0.1, 0.4, 0.8))
         records = self._random.choice((0, 0.2, 0.4, 0.7) if plain else (0.3, 0.7))
@@ -166,12 +167,31 @@ class Batch:
 
         count = self._random.randint(0, self._random.choice((4, 10, 10, MAX_PARAMETERS)))
         params = tuple(pick(records) for _ in range(count))
-        result = None if self._chance(0.1) else pick(0.5)
+        self._add(params, None if self._chance(0.1) else pick(0.5))
+
+    def add_crowded_signatures(self):
+        """Each kind of small struct where the registers run out, which chance seldom arranges."""
+        scalars = dict(zip("fd", REALS, strict=True))
+        scalars |= {"i": Scalar("signed int", "signed", 32), "l": Scalar("signed long", "signed", 64)}
+        shapes = []
+        for codes in ("if", "ff", "ll", "ld", "dl", "dd", "iff", "ffi", "fff", "ldl"):
+            members = tuple(Member(f"m{at}", scalars[code]) for at, code in enumerate(codes))
+            name, body = f"small_{codes}", " ".join(f"{each.type.c} {each.name};" for each in members)
+            shapes.append(
+                Record(name, f"struct {name}", f"struct {name} {{ {body} }};", members, True, len(codes))
+            )
+        self.records += shapes
+        # The last shape is returned in memory, whose address takes an integer register too.
+        for shape, integers, reals, in_memory in product(shapes, (4, 5, 6), (0, 1, 7, 8), (False, True)):
+            before = [scalars[code] for code in "d" * reals + "l" * integers]
+            self._add((*before, shape, scalars["d"], scalars["l"]), shapes[-1] if in_memory else shape)
+
+    def _add(self, params, result):
         sent = [word for each in params for word in self._words(each)]
         returned = list(self._words(result)) if result else []
-        signature = Signature(index, params, result, len(self.tape), len(sent), len(returned))
+        index = len(self.signatures)
+        self.signatures.append(Signature(index, params, result, len(self.tape), len(sent), len(returned)))
         self.tape += [word % 2**64 for word in sent + returned]
-        return signature
 
     def _words(self, ctype, width=None):
         if isinstance(ctype, Scalar):

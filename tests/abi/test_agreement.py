@@ -21,10 +21,10 @@ def faults(bound):
         return [fault for found in pool.map(bound.faults, HOSTS) for fault in found]
 
 
-def assert_agreement(bound):
+def assert_agreement(bound, least_shimmed=0.1):
     count = len(bound.batch.signatures)
     shimmed = sum(each.shimmed for each in bound.plan.native.functions.values())
-    assert count / 10 < shimmed < count / 2
+    assert count * least_shimmed < shimmed < count / 2
     assert min(map(len, bound.called_back.values())) > count / 2
     found = faults(bound)
     assert not found, f"{len(found)} faults:\n\n" + "\n\n".join(found[:20])
@@ -32,6 +32,12 @@ def assert_agreement(bound):
 
 def test_a_handful_of_signatures(handful):
     assert_agreement(handful)
+
+
+def test_small_structs_where_registers_run_out(tmp_path):
+    batch = Batch(seed=0, count=0)
+    batch.add_crowded_signatures()
+    assert_agreement(Bound(batch, tmp_path).build(), least_shimmed=0)
 
 
 @pytest.mark.full
