@@ -102,10 +102,10 @@
       `(let [~@(interleave locals values)] ~(call locals)))))
 
 (defn inline-static [owner method types]
-  (inlined types (fn [locals] `(. ~owner (~(symbol method) ~@locals)))))
+  (inlined types (fn [locals] `(. ~owner (~method ~@locals)))))
 
 (defn inline-method [method types]
-  (inlined types (fn [[receiver & locals]] `(. ~receiver (~(symbol method) ~@locals)))))
+  (inlined types (fn [[receiver & locals]] `(. ~receiver (~method ~@locals)))))
 
 (defn arguments
   "Returns all the arguments of a function with more parameters than `fn` allows."

@@ -93,6 +93,28 @@ final class Plumbing {
         }
     }
 
+    /** One odd sequence at each place, then the widest text around the size at which the encoder changes. */
+    static void oddCharactersEncodeAnywhere() {
+        for (String odd : List.of("\u00e9", "\u0141", "\u0100", "\ud83d", "\ude00", "\ud83d\ud83d\ude00\ude00")) {
+            for (int i = 0; i < 60; i++) {
+                encodes("a".repeat(i) + odd + "b".repeat(i % 11));
+            }
+        }
+        for (int count = 250; count < 260; count++) {
+            encodes("\u20ac".repeat(count));
+        }
+    }
+
+    private static void encodes(String text) {
+        try (Scratch scratch = Scratch.open()) {
+            long at = scratch.utf8(text);
+            scratch.utf8("the next argument");
+            byte[] actual = new byte[(int) C.case_length(at)];
+            Memory.read(at, actual, 0, actual.length);
+            Check.equal(actual, text.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
     static void nulNeedsALength() {
         try (Scratch scratch = Scratch.open()) {
             for (int i = 0; i < 300; i++) {

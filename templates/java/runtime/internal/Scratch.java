@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
@@ -33,8 +34,7 @@ public final class Scratch implements AutoCloseable {
     /** The memory of a platform thread's stack, which the collector frees after the thread. Else null. */
     private final ByteBuffer owner;
     private final long base;
-    private final byte[] chunk = new byte[256];
-    private final char[] units = new char[256];
+    private final byte[] chunk = new byte[Utf8.ROOM];
     private int used;
     /** For each open frame, {@code blockCount} in the high half and {@code used} in the low. */
     private long[] frames = new long[8];
@@ -162,9 +162,7 @@ public final class Scratch implements AutoCloseable {
 
     /** Returns a zero-terminated UTF-16 copy in native byte order, or 0 for null. NUL is refused. */
     public long utf16(String text) {
-        if (text != null && text.indexOf(0) >= 0) {
-            throw embeddedNul(text);
-        }
+        refuseNul(text, false);
         return countedUtf16(text);
     }
 
@@ -189,44 +187,34 @@ public final class Scratch implements AutoCloseable {
             length = 0;
             return 0;
         }
-        int count = text.length();
-        if (count < units.length - 8 && used + units.length <= CAPACITY && putAscii(text, count)) {
-            long address = base + used;
-            used += count + 1;
-            length = count;
-            return address;
+        if (text.length() > Utf8.LONGEST || used > CAPACITY - Utf8.ROOM) {
+            return encodeLong(text, allowNul);
         }
-        if (!allowNul && text.indexOf(0) >= 0) {
-            throw embeddedNul(text);
+        long address = base + used;
+        int size = text.length();
+        if (!Utf8.ascii(text, address, chunk)) {
+            refuseNul(text, allowNul);
+            size = Utf8.encode(text, address, chunk);
         }
-        long address = reserve(3L * count + 1, 1);
-        length = Utf8.encode(text, address, chunk);
+        used += size + 1;
+        length = size;
         return address;
     }
 
-    /** Writes short text at the top of the stack, a word at a time. False if it has NUL or is not ASCII. */
-    private boolean putAscii(String text, int count) {
-        char[] from = units;
-        text.getChars(0, count, from, 0);
-        for (int i = 0; i <= count; i += 8) {
-            long even = from[i] | (long) from[i + 2] << 16 | (long) from[i + 4] << 32 | (long) from[i + 6] << 48;
-            long odd = from[i + 1] | (long) from[i + 3] << 16 | (long) from[i + 5] << 32 | (long) from[i + 7] << 48;
-            long word = even | odd << 8;
-            long inText = count - i >= 8 ? -1 : (1L << 8 * (count - i)) - 1;
-            long notAscii = (even | odd) & 0xFF80FF80FF80FF80L;
-            // Adding 0x7F sets the top bit of every ASCII byte but NUL.
-            long nul = ~(word + 0x7F7F7F7F7F7F7F7FL) & 0x8080808080808080L & inText;
-            if ((notAscii | nul) != 0) {
-                // A later, shorter text reads past its end, and must find only ASCII there.
-                Arrays.fill(from, 0, count, '\0');
-                return false;
-            }
-            Memory.putLong(base + used + i, word & inText);
-        }
-        return true;
+    /** The JDK's encoder allocates, but it uses vector instructions. */
+    private long encodeLong(String text, boolean allowNul) {
+        refuseNul(text, allowNul);
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        long address = reserve(bytes.length + 1L, 1);
+        Memory.write(address, bytes, 0, bytes.length);
+        Memory.putByte(address + bytes.length, (byte) 0);
+        length = bytes.length;
+        return address;
     }
 
-    private static IllegalArgumentException embeddedNul(String text) {
-        return new IllegalArgumentException("a C string cannot hold the NUL at index " + text.indexOf(0));
+    private static void refuseNul(String text, boolean allowed) {
+        if (!allowed && text != null && text.indexOf(0) >= 0) {
+            throw new IllegalArgumentException("a C string cannot hold the NUL at index " + text.indexOf(0));
+        }
     }
 }
