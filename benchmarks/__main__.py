@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
-from benchmarks import generation, jvm
+from benchmarks import generation, jvm, native
 from benchmarks.parts import PARTS
 from benchmarks.samples import Sample, figures
 from benchmarks.table import NoAllocation, Row, markdown
@@ -41,13 +41,16 @@ def _calls(parts: list[str]) -> str:
     OUT.mkdir(parents=True)
     notes = [f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores."]
     runners: dict[str, Runner] = {}
-    suite = jvm.build(OUT)
-    for transport, jdk in suite.jdks.items():
-        runners[transport] = partial(suite.measure, transport)
-        notes.append(f"{transport.upper()} rows run on JDK {jdk.version}.")
-    if "sqlite" in parts:
-        ours, theirs = suite.sqlite_versions()
-        notes.append(f"The package uses the system's SQLite {ours}, and sqlite-jdbc its own {theirs}.")
+    if "rust" in parts:
+        runners["rust"] = partial(native.measure, native.build(OUT))
+    if parts != ["rust"]:
+        suite = jvm.build(OUT, hosted="scala" in parts or "clojure" in parts)
+        for transport, jdk in suite.jdks.items():
+            runners[transport] = partial(suite.measure, transport)
+            notes.append(f"{transport.upper()} runs on JDK {jdk.version}.")
+        if "sqlite" in parts:
+            ours, theirs = suite.sqlite_versions()
+            notes.append(f"The package uses the system's SQLite {ours}, and sqlite-jdbc its own {theirs}.")
     rows = [row for part in parts for row in PARTS[part]]
     results = figures(_measure(rows, runners))
     table = sorted((row.cells(results) for row in rows), key=lambda cells: not cells[-1])

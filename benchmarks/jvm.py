@@ -44,7 +44,7 @@ class Suite:
     def _jmh(self, transport: str, names: Collection[str], timing: tuple[str, ...]) -> Iterator[Sample]:
         results = self.folder / "jmh.json"
         patterns = (rf"^bench\.{re.escape(name)}$" for name in names)
-        options = ("-f", "1", "-foe", "true", "-prof", "gc", "-rf", "json", "-rff", results, *timing)
+        options = ("-f", "1", "-foe", "true", "-prof", "gc", "-rf", "json", "-rff", str(results), *timing)
         self._java(transport, "org.openjdk.jmh.Main", *patterns, *options)
         for result in json.loads(results.read_text()):
             name = f"{transport}:{result['benchmark'].removeprefix('bench.')}"
@@ -62,30 +62,43 @@ class Suite:
         return run(java, *_JVM, *properties, "-cp", self.classpath, *arguments)
 
 
-def build(out: Path) -> Suite:
+def build(out: Path, *, hosted: bool) -> Suite:
+    """With `hosted`, the Scala and Clojure benchmarks can run too."""
     jdks = {"jna": _jdk_before_ffm(), "ffm": _jdk_with_ffm()}
     folder = out / "jvm"
     folder.mkdir()
     say("packaging for the JVM")
     jars = [
-        *_package(TALLY, out / "tally"),
-        *_package(HERE.parent / "examples/sqlite", out / "sqlite"),
+        *_package(TALLY, out / "tally", "java,scala,clojure" if hosted else "java"),
+        *_package(HERE.parent / "examples/sqlite", out / "sqlite", "java"),
         *_dependencies(out / "tally/java", folder),
         *_dependencies(SOURCES, folder),
     ]
-    classpath = os.pathsep.join(map(str, (folder, *jars)))
+    classpath = os.pathsep.join(map(str, (folder, SOURCES / "clojure", *jars)))
     say("compiling the benchmarks and their peers")
     sources = sorted(SOURCES.glob("java/bench/*.java"))
     run(jdks["jna"].program("javac"), "-encoding", "UTF-8", "-cp", classpath, "-d", folder, *sources)
+    if hosted:
+        scalac = (
+            jdks["jna"].program("java"),
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            classpath,
+            "dotty.tools.dotc.Main",
+        )
+        run(*scalac, "-usejavacp", "-d", folder, SOURCES / "scala/ScalaLoops.scala")
     library = out / "tally/java/src/main/resources" / native_folder("tally") / "libtally.so"
     (folder / library.name).write_bytes(library.read_bytes())
     _build_peers(folder, classpath, jdks["jna"])
     return Suite(folder, classpath, jdks)
 
 
-def _package(source: Path, out: Path) -> list[Path]:
-    artifacts = bindgen.package(source, out=out).artifacts
-    return [each for each in artifacts if each.suffix == ".jar" and not each.stem.endswith("-sources")]
+def _package(source: Path, out: Path, languages: str) -> list[Path]:
+    """The jars to run on. Scala's two are built from the same sources, and we take the one for Scala 3."""
+    jars = (
+        each for each in bindgen.package(source, lang=languages, out=out).artifacts if each.suffix == ".jar"
+    )
+    return [jar for jar in jars if not jar.stem.endswith("-sources") and "_2.13-" not in jar.stem]
 
 
 def _dependencies(project: Path, folder: Path) -> list[Path]:

@@ -3,6 +3,7 @@
 from benchmarks.table import NoAllocation, Row
 
 _OUT = "safe call: handle, status, handle out"
+_SCALAR_OUT = "safe call: handle, status, scalar out"
 _HANDLE = "safe call: handle, scalar result"
 _STRING = "safe call: string"
 _OWNED = "safe call: owned handle out, then closed"
@@ -16,13 +17,24 @@ def _ffm(label: str, ours: str, peer_label: str, peer: str, at_most: float | Non
     return Row(f"FFM, {label}", f"ffm:Ours.{ours}", peer_label, f"ffm:{peer}", at_most)
 
 
+def _hosted(language: str) -> tuple[Row, ...]:
+    return tuple(
+        Row(f"{language}, {label}", f"ffm:In{language}.{name}", "Java", f"ffm:InJava.{name}", 1.1)
+        for name, label in (("handle", _HANDLE), ("outScalar", _SCALAR_OUT), ("string", _STRING))
+    )
+
+
+def _rust(label: str, name: str, peer_label: str = "by hand") -> Row:
+    return Row(f"Rust, {label}", f"rust:Safe.{name}", peer_label, f"rust:ByHand.{name}", 1.05)
+
+
 PARTS: dict[str, tuple[Row | NoAllocation, ...]] = {
     "jna": (
         _jna(_OUT, "outPointer", "JNA interface, `PointerByReference`", "Jna.outPointer", 6),
         _jna(_STRING, "string", "JNA interface, `String`", "Jna.string", 5),
         NoAllocation(f"JNA, {_HANDLE}", "jna:Ours.handle"),
         _jna(_OUT, "outPointer", "JNA interface, reused `PointerByReference`", "Jna.outPointerReused"),
-        _jna("safe call: handle, status, scalar out", "outScalar", "JNA interface", "Jna.outScalar"),
+        _jna(_SCALAR_OUT, "outScalar", "JNA interface", "Jna.outScalar"),
         _jna(_OWNED, "owned", "JNA interface", "Jna.owned"),
     ),
     "ffm": (
@@ -42,7 +54,16 @@ PARTS: dict[str, tuple[Row | NoAllocation, ...]] = {
         _ffm(f"{_HANDLE}, `short`", "handleShort", "JNI", "Jni.handle"),
         _ffm(f"{_HANDLE}, `confined`", "handleConfined", "JNI", "Jni.handle"),
         _ffm(f"{_STRING}, not ASCII", "stringAccented", "JNI, to the stack", "Jni.stringAccented"),
+        _ffm(f"{_STRING} of 4,096 characters", "stringLong", "JNI, `GetStringUTFChars`", "Jni.stringLong"),
         _ffm(_OWNED, "owned", "JNI", "Jni.owned"),
+    ),
+    "scala": _hosted("Scala"),
+    "clojure": _hosted("Clojure"),
+    "rust": (
+        _rust(_HANDLE, "handle"),
+        _rust(_SCALAR_OUT, "outScalar"),
+        _rust(_STRING, "string", "by hand, with `CString`"),
+        _rust(_OWNED, "owned"),
     ),
     "sqlite": (
         Row(

@@ -135,7 +135,7 @@ def _inline(values: Values, method: Method, parameters: Sequence[_Parameter]) ->
     expansion = "rt/inline-static" if method.static else "rt/inline-method"
     yield (
         ":inline",
-        form(expansion, *([f"'{owner}"] if method.static else []), names.string(method.name), f"'[{types}]"),
+        form(expansion, *([f"'{owner}"] if method.static else []), f"'{method.name}", f"'[{types}]"),
     )
     yield ":inline-arities", f"#{{{len(parameters)}}}"
 

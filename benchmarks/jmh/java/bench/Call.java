@@ -18,6 +18,7 @@ public abstract class Call {
     int b = 23;
     String text = "nineteen characters";
     String accented = "dix-neuf caractères";
+    String page = "sixteen letters ".repeat(256);
 
     /** Each set-up checks its binding's answers, so a benchmark of a broken call fails. */
     static void expect(long actual, long expected) {

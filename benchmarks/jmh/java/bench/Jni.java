@@ -71,4 +71,9 @@ public class Jni extends Call {
     public int stringAccented() {
         return initialOnStack(accented, accented.length());
     }
+
+    @Benchmark
+    public int stringLong() {
+        return initial(page);
+    }
 }

@@ -84,4 +84,9 @@ public class Ours extends Call {
     public int stringAccented() {
         return Tally.initial(accented);
     }
+
+    @Benchmark
+    public int stringLong() {
+        return Tally.initial(page);
+    }
 }
