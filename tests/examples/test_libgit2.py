@@ -94,6 +94,7 @@ def test_git_reads_what_java_writes(java, transport, made_by_git, git, alone):
 
 
 def test_misuse_from_java_gives_exceptions(java, transport, made_by_git, alone):
+    (made_by_git / "moved.md").write_bytes(b"This text moves.\r\n")
     done = java.run("GitSurvey", "misuse", made_by_git, transport=transport, env=alone)
     assert dict(line.split(": ") for line in done.stdout.splitlines()) == {
         "a short id": "LibgitException",
@@ -102,6 +103,7 @@ def test_misuse_from_java_gives_exceptions(java, transport, made_by_git, alone):
         "an entry after its walk": "IllegalStateException",
         "an entry of a cleared builder": "IllegalStateException",
         "finding renames while printing": "IllegalStateException",
+        "statistics of an unmodified file": "IllegalArgumentException",
         "an author after its repository": "IllegalStateException",
     }
 

@@ -139,6 +139,15 @@ public final class GitSurvey {
             return false;
         }));
 
+        // A file differs only in its line ends, which libgit2 notices as it counts.
+        repository.config().setBool("core.autocrlf", true);
+        Diff endings = repository.diffIndexToWorkdir(repository.index());
+        attempt("statistics of an unmodified file", () -> {
+            for (int i = 0; i < 3; i++) {
+                endings.getStats();
+            }
+        });
+
         Signature author = head.author();
         repository.close();
         attempt("an author after its repository", () -> author.name());
