@@ -1,5 +1,6 @@
 """Everything that goes towards C: a call's parameters, or the fields of a struct."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 
@@ -14,9 +15,10 @@ from bindgen.contract.values import LENGTH_KEYS, count_of, shape_of, unit_of
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model import shapes
+from bindgen.model.api import HandleType
 from bindgen.model.slots import NEW_HANDLE, Arguments, Computed, Default, Input, Requirement
 
-_INPUT_KEYS = ("default", "range", "closed", "consumed", "retained_by", "exclusive", "inout", "written")
+_INPUT_KEYS = ("default", "range", "closed", "consumed", "retained_by", "exclusive", "inout")
 
 
 def label_of(slot: Slot, site: Site) -> str:
@@ -37,6 +39,12 @@ def integer_behind(slot: Slot) -> tuple[c.CType, bool]:
     return (plain.pointee, True) if isinstance(plain, c.Pointer) else (slot.ctype, False)
 
 
+def is_fixed_behind(slot: Slot) -> bool:
+    """Whether what is fixed is not the pointer, but the integer that it points to."""
+    ctype, boxed = integer_behind(slot)
+    return "fixed" in slot.rule and boxed and bool(slot.rule.given("inout", "single") and c.integer_of(ctype))
+
+
 def scope_of(site: Site, values: dict[str, e.Expr]) -> Scope:
     """A scope with each slot's value under all of its names, and each handle type that is to hand."""
     names: dict[str, e.Expr] = {}
@@ -48,6 +56,16 @@ def scope_of(site: Site, values: dict[str, e.Expr]) -> Scope:
         if slot.name in values:
             names |= dict.fromkeys((f"${slot.position}", slot.rule.get("name", slot.name)), values[slot.name])
     return Scope(site.context.header, names | values, f"`{site.owner}`")
+
+
+def check_holder(holder: HandleType, key: str) -> None:
+    if holder.retain:
+        raise Unexplained(f"another reference to the same {holder.name} could use `{key}` after it is freed")
+
+
+def refuse_closed(site: Site, unchecked: Iterable[shapes.Shape]) -> None:
+    if any(isinstance(each, shapes.Choice) and each.enum in site.context.enums.closed for each in unchecked):
+        raise Unexplained(f"`{site.key}` holds values of a closed enum, which cannot be checked there")
 
 
 @dataclass
@@ -84,17 +102,30 @@ class Inbound:
         self.requirements.append(Requirement(condition, message))
 
     def _fixed(self, site: Site, slot: Slot) -> None:
-        slot.rule.only(("fixed", "string", "path", "nullable", "out"), f"{site.what}, which is fixed")
+        boxed = is_fixed_behind(slot) and self.section == "params"
+        directions = ("inout", "single", "readonly", "skip") if boxed else ("out",)
+        slot.rule.only(("fixed", "string", "path", "nullable", *directions), f"{site.what}, which is fixed")
+        if boxed:
+            slot = replace(slot, ctype=integer_behind(slot)[0])
         plain = c.resolved(slot.ctype)
         if not isinstance(plain, c.Int | c.EnumType | c.Bool | c.Float | c.Pointer):
             raise slot.rule.misfit("fixed", f"{site.what} is not a number or pointer", "remove `fixed`")
         value = site.scope.expression(slot.rule, "fixed")
         if isinstance(value, e.Number) and not isinstance(plain, c.Pointer):
             _check_fits(value.value, slot, "fixed")
-        self.computed[slot.name] = Computed(slot.name, slot.ctype, value)
+        if isinstance(plain, c.Pointer) and not _is_address(value, plain):
+            fix = "give `NULL`; or, for a pointer to that number, add `inout` or `single`"
+            raise slot.rule.misfit("fixed", f"{site.what} is a pointer, but is fixed to a number", fix)
+        self.computed[slot.name] = Computed(slot.name, slot.ctype, value, boxed)
 
     def _input(self, site: Site, slot: Slot) -> None:
         rule = slot.rule.without(*_INPUT_KEYS)
+        if "written" in rule:
+            fix = "add `out`; for the caller's own buffer, remove it and return the count"
+            raise rule.misfit("written", f"`written` does not fit {site.what}, which is not `out`", fix)
+        if "inout" in slot.rule and (text := rule.given("string", "path")):
+            fix = f"use `out` with a `length`, or drop `{text[0]}` to pass a buffer that C changes"
+            raise slot.rule.misfit("inout", f"{site.what} is a copy, so C's changes would be lost", fix)
         if "inout" in slot.rule and not rule.given("string", *LENGTH_KEYS):
             rule = rule.then(Rule(rule.path, {"single": True}))
         shape = shape_of(site, slot.ctype, rule, slot.count)
@@ -103,7 +134,7 @@ class Inbound:
         made = self._add(site, slot, shape)
         if isinstance(shape, shapes.Text | shapes.Items):
             self._extent(site, slot, shape, made.label)
-        self._limits(site, slot, made)
+        self.limit(site, slot.rule, made, e.Raw(slot.name, slot.ctype))
 
     def _writable(self, site: Site, slot: Slot, shape: shapes.Items) -> shapes.Items:
         if not isinstance(shape.ctype, c.Pointer) or shape.ctype.const or "readonly" in slot.rule:
@@ -146,6 +177,8 @@ class Inbound:
         holder = (
             NEW_HANDLE if rule["retained_by"] == "result" else site.handle_argument(rule, "retained_by")[0]
         )
+        if holder in (given := site.handle_arguments()):
+            check_holder(given[holder], site.key)
         if holder == slot.name:
             raise rule.misfit("retained_by", f"{site.what} cannot keep itself", "name another argument")
         return holder
@@ -197,6 +230,9 @@ class Inbound:
             raise slot.rule.misfit(
                 key, f"`{length.name}` of `{site.owner}` is not an integer", "name its length"
             )
+        if "out" in length.rule:
+            cause = f"`{length.name}` tells `{site.owner}` the length of `{slot.name}`, so it is not `out`"
+            raise length.rule.misfit("out", cause, "use `inout`")
         if first := self.computed.get(length.name):
             self.require(
                 e.Binary("==", first.value, value), f"the arrays that {length.name} measures differ in length"
@@ -206,9 +242,9 @@ class Inbound:
         if "range" in length.rule:
             self._range(site, length.rule, value, f"the length of {label_of(slot, site)}")
 
-    def _limits(self, site: Site, slot: Slot, made: Input) -> None:
-        rule, shape = slot.rule, made.shape
-        value: e.Expr = e.Raw(slot.name, slot.ctype)
+    def limit(self, site: Site, rule: Rule, made: Input, value: e.Expr) -> None:
+        """Holds an input, whose C value is `value`, to its range or its closed enum."""
+        shape = made.shape
         if isinstance(shape, shapes.Boxed) and not shape.nullable and not shapes.in_place(shape.inner):
             shape = shape.inner
             value = e.Load(value, shape.ctype)
@@ -223,11 +259,7 @@ class Inbound:
             )
         elif "closed" in rule:
             raise rule.misfit("closed", f"{site.what} is not an enum", "give it an `enum`")
-        for inner in list(shapes.layers(shape))[1:]:
-            if isinstance(inner, shapes.Choice) and inner.enum in enums.closed:
-                raise Unexplained(
-                    f"`{site.key}` holds values of a closed enum, which cannot be checked there"
-                )
+        refuse_closed(site, list(shapes.layers(shape))[1:])
 
     def _range(self, site: Site, rule: Rule, value: e.Expr, shown: str) -> None:
         low, high = (site.scope.expression(rule, "range", each) for each in rule["range"])
@@ -248,6 +280,17 @@ class Inbound:
             raise slot.rule.misfit(
                 "fixed", f"`{slot.name}` is fixed by its own value", "use other names"
             ) from None
+
+
+def _is_address(value: e.Expr, pointer: c.Pointer) -> bool:
+    """Libraries give meanings to addresses such as -1, but not where a number is to be found."""
+    pointee = c.integer_of(pointer.pointee)
+    match value:
+        case e.Number(number):
+            return number == 0 or not pointee or pointee.size == 1
+        case e.Conditional(_, first, second):
+            return _is_address(first, pointer) and _is_address(second, pointer)
+    return isinstance(c.resolved(e.type_of(value) or c.Void()), c.Pointer | c.Array | c.RecordType)
 
 
 def _check_fits(value: int | float, slot: Slot, key: str) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bindgen.contract.arguments import label_of, length_slot, scope_of
+from bindgen.contract.arguments import Inbound, label_of, length_slot, scope_of
 from bindgen.contract.context import Context, Site
 from bindgen.contract.expressions import Scope
 from bindgen.contract.matching import Slot, SlotMatcher, slots_of
@@ -15,7 +15,7 @@ from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model import shapes
 from bindgen.model.api import CallbackDef
-from bindgen.model.slots import Input, Output
+from bindgen.model.slots import Input, Output, Requirement, answer_name
 
 
 class Callbacks:
@@ -92,6 +92,7 @@ class Callbacks:
                 )
             user_data = self._user_data(site, rule) if carried else None
             arguments, returns = self._values(site, user_data, signature.result, rule.table("result"))
+            requirements = _limits(site, returns, rule.table("result"))
         except Unexplained as reason:
             raise Unexplained(f"{reason}, in [callbacks.{key}]") from None
         report: e.Call | None = None
@@ -118,6 +119,7 @@ class Callbacks:
             on_error=site.scope.constant(rule, "on_error", rule.get("on_error", 0)).value,
             report=report,
             any_thread="threads" in rule,
+            requirements=requirements,
         )
 
     def _user_data(self, site: Site, rule: Rule) -> e.Expr:
@@ -167,7 +169,7 @@ class Callbacks:
         return tuple(arguments), tuple(returns)
 
     def _returned(self, site: Site, ctype: c.CType, rule: Rule) -> shapes.Shape:
-        shape = shape_of(site, ctype, rule.without("owned", "consumed"))
+        shape = shape_of(site, ctype, rule.without("owned", "consumed", "range", "closed"))
         if isinstance(shape, shapes.Handle) and not rule.given("owned", "consumed"):
             raise Unexplained(f"C must own a handle that a callback gives it: give `{site.key}` owned")
         if not isinstance(shape, shapes.Handle) and not self._is_flat(shape):
@@ -178,6 +180,16 @@ class Callbacks:
         if isinstance(shape, shapes.Struct):
             return all(self._is_flat(each.shape) for each in self._structs.by_name[shape.struct].fields)
         return isinstance(shape, shapes.Scalar | shapes.Truth | shapes.Choice)
+
+
+def _limits(site: Site, returns: tuple[Input, ...], result: Rule) -> tuple[Requirement, ...]:
+    """The ranges and closed enums of what a callback gives to C."""
+    inbound, rules = Inbound(site, "params"), {slot.name: slot.rule for slot in site.slots}
+    for each in returns:
+        key, rule = ("result", result) if each.name == e.RESULT else (f"params.{each.name}", rules[each.name])
+        shown = replace(each, label=f"the callback's {each.label}")
+        inbound.limit(replace(site, key=key), rule, shown, e.Raw(answer_name(each), each.shape.ctype))
+    return tuple(inbound.requirements)
 
 
 def _named(value: object, key: str) -> bool:

@@ -9,8 +9,7 @@ from bindgen.contract.expressions import syntax
 from bindgen.contract.matching import selected
 from bindgen.contract.rule import Misfit, Rule
 from bindgen.model import ctype as c
-from bindgen.model.header import Compiled, Exported, Function, Header, Instance, Record
-from bindgen.model.problems import Location
+from bindgen.model.header import LIBC, Compiled, Exported, Function, Header, Instance, Record
 
 
 def record_named(name: str, header: Header) -> Record | None:
@@ -34,8 +33,7 @@ def with_declared(document: Document, header: Header, misfits: list[Misfit]) -> 
                 misfits.append(misfit)
     if "free" not in functions and _names_libc_free(document.root.values):
         signature = c.FunctionType(c.Void(), (c.Param("pointer", c.Pointer(c.Void())),))
-        location = Location("stdlib.h")
-        functions["free"] = Function(name="free", location=location, type=signature, linkage=Exported("free"))
+        functions["free"] = Function(name="free", location=LIBC, type=signature, linkage=Exported("free"))
     skipped = tuple(each for each in header.skipped if each.kind != "macro" or each.name not in functions)
     return replace(header, functions=functions, skipped=skipped)
 

@@ -1,9 +1,7 @@
 """C enums, and groups of macros, as named values."""
 
-import os
-
 from bindgen.contract.matching import selected
-from bindgen.contract.naming import Labels, TypeNames, label
+from bindgen.contract.naming import Labels, TypeNames, label, shared_prefix
 from bindgen.contract.rule import Rule, nearest
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
@@ -84,8 +82,7 @@ class Enums:
         }
 
     def _define(self, key: str, rule: Rule, constants: list[Constant], enum: Enum | None) -> EnumDef:
-        shared = os.path.commonprefix([each.name for each in constants])  # noqa: RUF071 - these are no paths
-        prefix = rule.get("strip_prefix", shared[: shared.rfind("_") + 1])
+        prefix = rule.get("strip_prefix", shared_prefix([each.name for each in constants]))
         labels = Labels()
         members = tuple(
             EnumMember(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bindgen.contract.arguments import Inbound, length_slot, scope_of
+from bindgen.contract.arguments import Inbound, check_holder, is_fixed_behind, length_slot, scope_of
 from bindgen.contract.context import Context, Site
 from bindgen.contract.expressions import Scope
 from bindgen.contract.matching import FunctionRules, Slot, aliases, find
@@ -65,6 +65,9 @@ class FunctionBinder:
             rules.result.only((), f"the result of `{function.name}`, which is void")
         elif self.conventions.keeps_result(rule, outcome) and "result" not in measures:
             outbound.result(result, rules.result)
+        elif (keys := rules.result.given("owned", "free")) and not (outcome and outcome.free):
+            cause = f"the result of `{function.name}` must be freed, but is not returned"
+            raise rules.result.misfit(keys[0], cause, "give the function `keep_result = true`")
         by_pointer = {each.name for each in arguments.computed if each.boxed}
         for slot in slots:
             hidden = bool(aliases(slot) & (measures | tested)) and not self.context.handles.of_type(
@@ -79,7 +82,7 @@ class FunctionBinder:
         if "threads" in rule:
             arguments = _from_any_thread(arguments, rule)
         outputs = tuple(outbound.outputs)
-        _check(function, rule, arguments, outputs)
+        _check(self.context, function, rule, arguments, outputs)
         if outbound.query and (arguments.registrations or any(each.consumed for each in arguments.inputs)):
             raise Unexplained("a size query repeats the call, which would repeat what it hands to C")
         return SafeFunction(
@@ -161,6 +164,8 @@ def _measures(rules: FunctionRules) -> set[str]:
 def _value(slot: Slot, site: Site) -> e.Expr:
     """What a parameter's name means in an expression."""
     address = e.Raw(slot.name, slot.ctype)
+    if is_fixed_behind(slot):
+        return written_value(slot, _pointee(slot))
     if (
         "fixed" in slot.rule
         or site.context.handles.of_type(slot.ctype)
@@ -178,6 +183,8 @@ def _value(slot: Slot, site: Site) -> e.Expr:
 
 def _is_passed_back(slot: Slot, by_pointer: set[str]) -> bool:
     plain = c.resolved(slot.ctype)
+    if is_fixed_behind(slot):
+        return "inout" in slot.rule
     if slot.name in by_pointer:
         return isinstance(plain, c.Pointer) and not plain.const
     return "inout" in slot.rule and not is_buffer(slot)
@@ -197,7 +204,9 @@ def _reads_errno(outcome: Outcome | None) -> bool:
     return any(e.ERRNO in e.names_in(part) for part in parts if part)
 
 
-def _check(function: Function, rule: Rule, arguments: Arguments, outputs: tuple[Output, ...]) -> None:
+def _check(
+    context: Context, function: Function, rule: Rule, arguments: Arguments, outputs: tuple[Output, ...]
+) -> None:
     name = function.name
     if "short" in rule and arguments.registrations:
         raise rule.misfit("short", f"`{name}` takes a callback, so it cannot be `short`", "remove it")
@@ -215,6 +224,8 @@ def _check(function: Function, rule: Rule, arguments: Arguments, outputs: tuple[
             "params", f"`{name}` does not give exactly one owned handle to be the holder", "name an argument"
         )
     for each in arguments.inputs:
+        if each.retained_by == NEW_HANDLE and isinstance(holder := made[0].shape, shapes.Handle):
+            check_holder(context.handles.by_name[holder.handle], f"params.{each.name}")
         if each.name in holders and (each.consumed or shapes.is_nullable(each.shape)):
             raise Unexplained(f"`params.{each.name}` may be gone or absent, so it cannot keep anything alive")
     if "end" not in rule:

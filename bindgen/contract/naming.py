@@ -1,5 +1,6 @@
 """Names in the safe layer."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -13,6 +14,12 @@ def stripped(name: str, prefixes: Iterable[str]) -> str:
     """The name without the longest prefix that leaves a name."""
     rests = (name.removeprefix(prefix).lstrip("_") for prefix in prefixes if name.startswith(prefix))
     return min((rest for rest in rests if rest[:1].isalpha()), key=len, default=name)
+
+
+def shared_prefix(names: list[str]) -> str:
+    """The whole words that all the names start with."""
+    shared = os.path.commonprefix(names)  # noqa: RUF071 - these are no paths
+    return shared[: shared.rfind("_") + 1]
 
 
 def label(name: str, otherwise: str = "value") -> str:

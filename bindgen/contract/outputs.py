@@ -58,11 +58,11 @@ class Outbound:
     def add(self, label: str, shape: shapes.Shape, source: e.Expr, rule: Rule) -> None:
         if "skip" not in rule:
             self.outputs.append(Output(self.labels.fresh(label), shape, source, "valid_on_error" in rule))
-        elif rule.given("owned", "free"):
+        elif rule.given("owned", "free") or self._is_disposed(shape.ctype):
             raise rule.misfit("skip", "a value that must be freed would leak", "remove `skip`")
 
     def result(self, ctype: c.CType, rule: Rule) -> None:
-        if "skip" not in rule or rule.given("owned", "free"):
+        if "skip" not in rule or rule.given("owned", "free") or self._is_disposed(ctype):
             shape = self._disposed(
                 shape_of(replace(self.site, key="result"), ctype, rule.without(*_OUTPUT_KEYS[1:]))
             )
@@ -82,14 +82,20 @@ class Outbound:
         if is_buffer(slot):
             self.add(shown, self._buffer(site, slot, rule), e.Raw(slot.name, slot.ctype), slot.rule)
             return
+        if (keys := rule.given(*MEMORY_KEYS)) and not isinstance(c.resolved(pointee), c.Pointer):
+            cause = f"`{keys[0]}` does not fit {site.what}, through which C gives no pointer"
+            raise rule.misfit(keys[0], cause, "remove it")
         if not site.context.header.size_of(pointee) or (
-            rule.given("string", "path") and c.integer_of(pointee)
+            rule.given("string", "path", "zero_terminated")
+            and not isinstance(c.resolved(pointee), c.Pointer | c.Array)
         ):
             raise slot.rule.misfit(
                 "out", f"nothing says how much room {site.what} needs", "give it a `length`"
             )
         init = None
-        if not hidden and ("skip" not in slot.rule or rule.given("owned", "free")):
+        if not hidden and (
+            "skip" not in slot.rule or rule.given("owned", "free") or self._is_disposed(pointee)
+        ):
             shape = self._disposed(shape_of(site, pointee, rule.without("single")))
             init = self.structs.by_name[shape.struct].init if isinstance(shape, shapes.Struct) else None
             self.add(shown, shape, written_value(slot, pointee), slot.rule)
@@ -104,12 +110,18 @@ class Outbound:
             raise Unexplained(
                 f"`{site.key}` is `inout`, which only a number or struct that is never null can be"
             )
+        if self._is_disposed(pointee):
+            raise Unexplained(f"C could free the copy that `{site.key}` is given: use `out`, or `allocated`")
         self.add(
             label_of(slot, site),
             shape_of(site, pointee, Rule(slot.rule.path, kept)),
             written_value(slot, pointee),
             slot.rule,
         )
+
+    def _is_disposed(self, ctype: c.CType) -> bool:
+        plain = c.resolved(ctype)
+        return isinstance(plain, c.RecordType) and self.structs.disposer(plain) is not None
 
     def _disposed(self, shape: shapes.Shape) -> shapes.Shape:
         return (
@@ -123,6 +135,8 @@ class Outbound:
         shape = shape_of(replace(site, memory=shapes.Copied()), slot.ctype, inner, slot.count)
         if not isinstance(shape, shapes.Text | shapes.Items):
             raise slot.rule.misfit("out", f"{site.what} is not a buffer", "remove its length")
+        if isinstance(shape, shapes.Items):
+            shape = replace(shape, element=self._disposed(shape.element))
         text, unit = isinstance(shape, shapes.Text), unit_of(shape)
         element = (
             shape.element.ctype

@@ -26,6 +26,9 @@ def registrations_of(site: Site, slots: list[Slot], section: str) -> tuple[Regis
         if carrier and not is_void_pointer(carrier.ctype):
             cause = f"`{carrier.name}` of `{site.owner}` is not a `void *`"
             raise slot.rule.misfit("user_data", cause, "name the pointer that C hands back")
+        if carrier and "fixed" in carrier.rule:
+            cause = f"`{carrier.name}` of `{site.owner}` is a callback's user data, so it cannot be fixed"
+            raise carrier.rule.misfit("fixed", cause, "remove it, or narrow the rule")
         groups.setdefault((carrier.name, "") if carrier else (None, slot.name), []).append(slot)
     return tuple(_registration(site, group, carrier, section) for (carrier, _), group in groups.items())
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from bindgen.contract.arguments import Inbound, label_of, length_slot, scope_of
+from bindgen.contract.arguments import Inbound, label_of, length_slot, refuse_closed, scope_of
 from bindgen.contract.context import Context, Site
 from bindgen.contract.declared import record_named
 from bindgen.contract.expressions import Scope
 from bindgen.contract.matching import Slot, SlotMatcher, selected
-from bindgen.contract.naming import Labels, label
+from bindgen.contract.naming import Labels, label, shared_prefix
 from bindgen.contract.ownership import MEMORY_KEYS, OWNERSHIP_KEYS
 from bindgen.contract.registrations import CALLBACK_KEYS
 from bindgen.contract.rule import Rule, Unexplained
@@ -115,6 +115,9 @@ class Structs:
             return None
         if "tag" in rule:
             return self._variant(site, plain, rule)
+        if "fields" in rule and not self._context.header.records[plain.name].union:
+            cause = f"{site.what} is a struct, whose fields have a section of their own"
+            raise rule.misfit("fields", cause, f"move these rules to [structs.{plain.name}]")
         rule.only((), f"{site.what}, a struct")
         entry = self._entry(plain.name)
         if reason := entry.unreadable if site.from_c else entry.unwritable:
@@ -251,15 +254,15 @@ class Structs:
         slots = field_slots(header, union, rule)
         inner = replace(site, slots=slots, scope=Scope(header), owner=union.name)
         table, labels = rule.table("cases"), Labels()
+        members, prefix = list(table.values.values()), shared_prefix(list(table.values))
         cases: dict[int, VariantCase] = {}
         for constant, member in table.values.items():
             value = int(inner.scope.constant(table, constant, constant).value)
             if value in cases:
                 raise table.misfit(constant, f"`{constant}` has the value of an earlier case", "keep one")
             shape = self._case(inner, inner.neighbour(table, constant)) if member else None
-            cases[value] = VariantCase(
-                pascal(labels.fresh(label(member or constant.rsplit("_", 1)[-1]))), value, shape
-            )
+            name = member if member and members.count(member) == 1 else constant.removeprefix(prefix)
+            cases[value] = VariantCase(pascal(labels.fresh(label(name))), value, shape)
         place = (site.owner, site.key)
         if place not in self._variant_names:
             self._variant_names[place] = self._context.names.of(
@@ -276,7 +279,10 @@ class Structs:
             return read_field(site, slot)
         if slot.rule.given("length", "bytes"):
             raise Unexplained(f"`{slot.name}` has a length, which a union has no room for")
-        return shape_of(replace(site, key=f"fields.{slot.name}"), slot.ctype, slot.rule.without(*_READ_ONLY))
+        site = replace(site, key=f"fields.{slot.name}")
+        shape = shape_of(site, slot.ctype, slot.rule.without(*_READ_ONLY))
+        refuse_closed(site, shapes.layers(shape))
+        return shape
 
 
 def _options(site: Site, slots: list[Slot]) -> list[Slot]:

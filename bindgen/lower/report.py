@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bindgen.lower.native import NativeLayer
 from bindgen.model import ctype as c
 from bindgen.model.api import Api, SafeFunction
-from bindgen.model.header import Declaration
+from bindgen.model.header import LIBC, Declaration
 from bindgen.model.problems import Location
 from bindgen.model.shapes import described
 
@@ -36,6 +36,8 @@ def report_rows(api: Api, native: NativeLayer) -> tuple[Row, ...]:
 def _functions(api: Api, native: NativeLayer) -> Iterator[Row]:
     safe = {each.c_name: each for each in api.functions if each.function}
     for name, function in api.header.functions.items():
+        if function.location == LIBC:
+            continue
         verdict = api.verdicts[name]
         if name in native.skipped:
             yield Row(name, "function", "skipped", native.skipped[name], function.location, verdict.rules)

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Literal
 
 from bindgen.model import ctype as c
-from bindgen.model.expr import Call, Expr
+from bindgen.model.expr import Call, Expr, names_in
 from bindgen.model.header import Function, Header, Record
 from bindgen.model.library import Library
 from bindgen.model.shapes import Shape
-from bindgen.model.slots import Arguments, Input, Outcome, Output, SizeQuery
+from bindgen.model.slots import Arguments, Input, Outcome, Output, Requirement, SizeQuery, answer_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +118,9 @@ class CallbackDef:
 
     When it throws, or an earlier exception is still pending, C is given `on_error`. `report` is called
     first, with the exception's text as `MESSAGE`.
+
+    `requirements` are tested before C is given anything, and a broken one is the callback's exception. They
+    read the parameters, and the C value of each of `returns` that is a number under its `answer_name`.
     """
 
     name: str
@@ -130,6 +133,10 @@ class CallbackDef:
     on_error: int | float = 0
     report: Call | None = None
     any_thread: bool = False
+    requirements: tuple[Requirement, ...] = ()
+
+    def is_limited(self, returned: Input) -> bool:
+        return any(answer_name(returned) in names_in(each.condition) for each in self.requirements)
 
 
 @dataclass(frozen=True, slots=True)

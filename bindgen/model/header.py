@@ -9,6 +9,9 @@ from typing import TypeAlias
 from bindgen.model import ctype as c
 from bindgen.model.problems import Location
 
+# Where a function stands that a contract uses from the C library, and that no bound header declares.
+LIBC = Location("stdlib.h")
+
 
 @dataclass(frozen=True, slots=True)
 class Target:

@@ -45,6 +45,11 @@ class Input:
     doc: str = ""
 
 
+def answer_name(returned: Input) -> str:
+    """What an expression calls a value that a callback returned."""
+    return f"c-answer-{returned.name}"
+
+
 @dataclass(frozen=True, slots=True)
 class Computed:
     """A hidden scalar or pointer, such as a length. A value that does not fit an integer `ctype` is refused.

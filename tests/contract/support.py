@@ -36,6 +36,15 @@ int t_walk(const t_node *node);
 void t_options_init(t_options *options);
 int t_run(const t_options *options);
 int t_pick(t_either either);
+typedef enum t_mode { T_MODE_ON, T_MODE_OFF } t_mode;
+typedef struct t_text { char *chars; } t_text;
+typedef struct t_event { int kind; union { t_mode mode; struct { char *name; } start; } data; } t_event;
+int t_fill(char *buffer, size_t *size);
+void t_text_dispose(t_text *text);
+int t_text_get(t_text *text);
+int t_send(t_event event);
+void t_image_ref(t_image image);
+void t_image_use(t_image image, const char *name);
 int getValue(void);
 int get_value(void);
 """

@@ -81,6 +81,67 @@ MISTAKES = {
         "has no `free`",
         "[handles.t_node]",
     ),
+    "pointer fixed to a number": (
+        '[functions.t_fill]\nparams.buffer.string = true\nparams.size = { fixed = "2 * 8" } #!',
+        "fixed to a number",
+        "`inout`",
+    ),
+    "pointer fixed to a parameter": (
+        '[functions.t_sum]\nparams.values = { fixed = "count" } #!',
+        "fixed to a number",
+        "`NULL`",
+    ),
+    "length that is out": (
+        '[functions.t_fill]\nparams.buffer.length = "size"\nparams.size.out = true #!',
+        "is not `out`",
+        "`inout`",
+    ),
+    "inout string": (
+        "[functions.t_fill]\nparams.buffer = { inout = true, string = true } #!",
+        "would be lost",
+        "`out`",
+    ),
+    "written without out": (
+        '[functions.t_fill]\nparams.buffer = { length = 8, written = "result" } #!',
+        "is not `out`",
+        "add `out`",
+    ),
+    "skipped buffer of no length": (
+        "[functions.t_fill]\nparams.buffer = { out = true, zero_terminated = true, skip = true } #!"
+        "\nparams.size.fixed = 0",
+        "how much room",
+        "`length`",
+    ),
+    "copied buffer": (
+        "[functions.t_fill]\nparams.buffer = { out = true, length = 8, copied = true, skip = true } #!"
+        "\nparams.size.fixed = 0",
+        "gives no pointer",
+        "remove",
+    ),
+    "skipped struct to dispose of": (
+        '[structs.t_text]\ndispose = "t_text_dispose"\nfields.chars.string = true\n'
+        "[functions.t_text_get]\nparams.text = { out = true, skip = true } #!",
+        "would leak",
+        "`skip`",
+    ),
+    "owned result that is not kept": (
+        '[errors.e]\nnull = true\nkeep_result = false\n[functions.t_row_new]\nerrors = "e"\n'
+        "result.owned = true #!",
+        "is not returned",
+        "keep_result",
+    ),
+    "fixed user data": (
+        '[functions.t_each]\nparams.visit = { lifetime = "call", user_data = "user" }\n'
+        'params.user.fixed = "NULL" #!',
+        "user data",
+        "remove",
+    ),
+    "fields of a union's struct": (
+        '[structs.t_event.fields.data]\ntag = "kind"\ncases.T_A = "start"\n'
+        "fields.start.fields.name.string = true #!",
+        "section of their own",
+        "[structs.t_event_data_start]",
+    ),
     "convention": ('[functions.t_pair]\nerrors = "staus" #!', "no [errors.staus]", "`status`"),
     "status of void": ('[functions.t_nothing]\nerrors = "status" #!', "no status", "returns"),
     "status of a pointer": ('[functions.t_row_new]\nerrors = "status" #!', "cannot test", "returns"),

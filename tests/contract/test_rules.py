@@ -2,6 +2,7 @@
 
 import pytest
 
+from bindgen.lower import lower
 from bindgen.model import shapes
 from bindgen.model.expr import HandlePath
 from tests.contract.support import bound, function
@@ -29,6 +30,24 @@ from tests.contract.support import bound, function
         ("[structs.t_node]", "t_walk", "holds itself"),
         ("[structs.t_options]", "t_run", "`fields.blob` length"),
         ("", "t_pick", "no `tag`"),
+        (
+            "[enums.t_mode]\nclosed = true\n[structs.t_event]\n"
+            'fields.data = { tag = "kind", cases.T_A = "mode" }',
+            "t_send",
+            "closed enum",
+        ),
+        (
+            '[structs.t_text]\ndispose = "t_text_dispose"\nfields.chars.string = true\n'
+            "[functions.t_text_get]\nparams.text.inout = true",
+            "t_text_get",
+            "could free the copy",
+        ),
+        (
+            '[handles.t_image]\nfree = "t_image_show"\nretain = "t_image_ref"\n'
+            '[functions.t_image_use]\nparams.name = { string = true, retained_by = "image" }',
+            "t_image_use",
+            "another reference",
+        ),
         ('[functions.t_nothing]\nraw = "it exits"', "t_nothing", "it exits"),
     ],
 )
@@ -107,3 +126,17 @@ def test_the_destructor_of_a_status_cannot_be_called(tmp_path):
     api = bound(tmp_path, '[handles.t_image]\n[errors.object]\nok = "NULL"\nfree = "t_image_show"')
     assert api.verdicts["t_image_show"].reason == ""
     assert "t_image_show" not in {each.c_name for each in api.functions}
+
+
+def test_cases_that_no_member_tells_apart_are_named_after_their_constants(tmp_path):
+    cases = 'T_MODE_ON = "", T_BUSY = "mode", T_DONE = "mode", T_B = ""'
+    api = bound(tmp_path, f'[structs.t_event]\nfields.data = {{ tag = "kind", cases = {{ {cases} }} }}')
+    [variant] = api.variants.values()
+    assert [each.name for each in variant.cases] == ["ModeOn", "Busy", "Done", "B"]
+
+
+def test_the_c_librarys_free_has_no_row(tmp_path):
+    api = bound(tmp_path, '[functions.t_message]\nresult = { string = true, free = "free" }')
+    statuses = {row.name: row.status for row in lower(api).rows}
+    assert statuses["t_message"] == "safe"
+    assert "free" not in statuses

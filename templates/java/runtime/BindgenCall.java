@@ -325,6 +325,17 @@ final class BindgenCall implements AutoCloseable {
         hasManager = true;
     }
 
+    /** Throws now if the manager would refuse the result, for a call that cannot be taken back. */
+    void checkManager(Manager given, Handle... arguments) {
+        Manager chosen = given != null ? given : Manager.bindgenFor(withEntered(arguments));
+        synchronized (BindgenGraph.LOCK) {
+            IllegalStateException refusal = chosen == null ? null : chosen.bindgenRoster.refusal();
+            if (refusal != null) {
+                throw refusal;
+            }
+        }
+    }
+
     <T extends Handle> T own(BindgenType<T> type, long address, Handle... dependencies) {
         return alias(type, address, null, dependencies);
     }

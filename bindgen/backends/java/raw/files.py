@@ -121,6 +121,7 @@ def _library_info(library: Library, native: NativeLayer) -> str:
         "java/raw/LibraryInfo.java.j2",
         package=library.names.java_package,
         header_only=str(all(each.shimmed and not each.target for each in native.functions.values())).lower(),
+        folders=", ".join(names.string_literal(each.as_posix()) for each in library.binary.library_dirs),
         init_flags="Link.SHIM" if init and init.shimmed else "0",
         **{key: names.string_literal(text) for key, text in texts.items()},
     )

@@ -75,6 +75,9 @@ class _Call:
                     entered.enter_context(outer.followed_by(leave))
                 else:
                     self._writer.take(step, self._sources)
+            if self._steps.creates and self._steps.consumed:
+                candidates = ", ".join([self._manager or "null", *scope.handles.values()])
+                self._code.add(f"{scope.call}.checkManager({candidates});")
             self._tie()
             if self._function.query:
                 self._ask_size(self._function.query)

@@ -15,7 +15,7 @@ from bindgen.lower.calls import gives_handles
 from bindgen.lower.native import Crossing
 from bindgen.model import expr as e
 from bindgen.model import shapes
-from bindgen.model.slots import Arguments, Input
+from bindgen.model.slots import Arguments, Input, answer_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +73,7 @@ class _Upcall:
                     scope.code.add("return;")
                 scope.close_into(body)
             self._report(body, "BindgenEntries.skipped()")
+            self._discard(body)
         with body.block(f"}} catch (Throwable {thrown})"):
             body.add(f"BindgenCallbacks.fail({thrown});")
             self._report(body, f"{thrown}.toString()")
@@ -94,6 +95,14 @@ class _Upcall:
             own.values = {**self._scope.values, e.MESSAGE: Value(f"{own.scratch}.countedUtf8({message})")}
             own.code.add(f"{own.invoke(self._callback.report, literal(0))};")
             own.close_into(body)
+
+    def _discard(self, body: Code) -> None:
+        """Frees what C handed over to a callback that did not run."""
+        own = Scope(self._unit, self._scope.subject, self._scope.names.taken)
+        own.values = dict(self._scope.values)
+        for each in self._callback.arguments:
+            claim(own, each.shape, own.value(each.source))
+        own.close_into(body)
 
     def _outward(self, value: Value) -> str:
         """Narrow results travel as whole ints."""
@@ -146,6 +155,10 @@ class _Upcall:
         writer = Writer(scope, Arguments())
         for given, text in answers:
             require(scope, given.shape, text, string_literal(f"the callback's {given.label}"))
+            if self._callback.is_limited(given):
+                scope.values[answer_name(given)] = writer.value(given.shape, Source(text, given))
+        for requirement in self._callback.requirements:
+            writer.take(requirement, {})
         for given, text in sorted(answers, key=lambda each: isinstance(each[0].shape, shapes.Handle)):
             address = None if given.name == e.RESULT else scope.values[given.name].text
             with scope.code.when(f"{address} != 0" if address else None):

@@ -6,14 +6,14 @@ from bindgen.backends.python.safe.context import Context, number
 from bindgen.backends.python.safe.hints import hint
 from bindgen.backends.python.safe.reading import as_lambda, read
 from bindgen.backends.python.safe.scope import Code, Scope
-from bindgen.backends.python.safe.steps import when
+from bindgen.backends.python.safe.steps import require, when
 from bindgen.backends.python.safe.writing import store, write
 from bindgen.backends.python.source import Block, literal
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model import shapes
 from bindgen.model.api import CallbackDef
-from bindgen.model.slots import Input
+from bindgen.model.slots import Input, answer_name
 
 
 def callback_alias(context: Context, key: str) -> Block:
@@ -65,6 +65,10 @@ def _run(scope: Scope, callback: CallbackDef) -> list[str]:
         arguments.append(value)
     results = [scope.local(each.label) for each in callback.returns]
     lines.append(f"{', '.join(results)}{' = ' * bool(results)}function({', '.join(arguments)})")
+    for name, each in zip(results, callback.returns, strict=True):
+        if callback.is_limited(each):
+            scope.values[answer_name(each)] = Code(name)
+    lines += [line for requirement in callback.requirements for line in require(scope, requirement)]
     returned = [] if isinstance(c.resolved(callback.type.result), c.Void) else ["return 0"]
     for name, each in zip(results, callback.returns, strict=True):
         if each.name == e.RESULT:

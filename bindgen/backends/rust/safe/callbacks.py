@@ -14,12 +14,12 @@ from bindgen.backends.rust.safe.spelling import (
     pointee,
     slice_field,
 )
-from bindgen.backends.rust.safe.writing import Operand, write
+from bindgen.backends.rust.safe.writing import Operand, require, write
 from bindgen.model import ctype as c
 from bindgen.model import shapes as s
 from bindgen.model.api import CallbackDef
 from bindgen.model.expr import MESSAGE, RESULT
-from bindgen.model.slots import Registration
+from bindgen.model.slots import Registration, answer_name
 
 _LIFETIMES = {"call": "Call", "once": "Once", "destroy": "Destroy", "handle": "Kept", "forever": "Kept"}
 _DESTROY = c.Pointer(c.FunctionType(c.Void(), (c.Param("", c.Pointer(c.Void())),)))
@@ -86,7 +86,13 @@ def _returns(body: Body, callback: CallbackDef, call: str) -> str:
     body.add(f"let {names[0] if len(names) == 1 else '(' + ', '.join(names) + ')'} = {call};")
     result = "" if isinstance(c.resolved(callback.type.result), c.Void) else "mem::zeroed()"
     declared = {each.name: pointee(each.type) for each in callback.type.params}
-    for name, each, shape in zip(names, callback.returns, callback_shapes(callback)[1], strict=True):
+    answers = list(zip(names, callback.returns, callback_shapes(callback)[1], strict=True))
+    for name, each, shape in answers:
+        if callback.is_limited(each):
+            body.values[answer_name(each)] = write(body, shape, Operand(name, owned=True))
+    for requirement in callback.requirements:
+        require(body, requirement)
+    for name, each, shape in answers:
         if isinstance(shape, s.Handle):
             raw = (
                 f"{name}.map_or(ptr::null_mut(), rt::into_raw)" if shape.nullable else f"rt::into_raw({name})"

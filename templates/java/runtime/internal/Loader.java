@@ -100,7 +100,9 @@ final class Loader {
 
     private boolean fromSystem() {
         Path given = Path.of(LibraryInfo.LIBRARY);
-        if (given.isAbsolute() && fromFile(given.resolveSibling(fileName)) || use(fileName)) {
+        if (given.isAbsolute() && fromFile(given.resolveSibling(fileName))
+                || Stream.of(LibraryInfo.FOLDERS).map(Path::of).anyMatch(this::fromFolder)
+                || use(fileName)) {
             return true;
         }
         return systemFolders().stream().filter(Files::isDirectory).anyMatch(this::fromFolder);

@@ -107,6 +107,43 @@ final class EdgeChecks {
         same(Optional.of(4000000000L), Edges.maybe(true));
     }
 
+    public static void aCallbacksAnswerIsCheckedBeforeCSeesIt() {
+        same(9, Edges.drain(bytes -> {
+            bytes[3] = 9;
+            return new Source.Result(Mode.ON, 4);
+        }));
+        fails(IllegalArgumentException.class, "0 to room", () -> Edges.drain(bytes -> new Source.Result(Mode.ON, 5)));
+        fails(IllegalArgumentException.class, "0 to room", () -> Edges.drain(bytes -> new Source.Result(Mode.ON, -1)));
+        fails(IllegalArgumentException.class, "known Mode", () -> Edges.drain(bytes -> new Source.Result(Mode.of(7), 0)));
+    }
+
+    public static void aSkippedCallbackFreesWhatItWasGiven() {
+        fails(ArithmeticException.class, "first", () -> Edges.deal(3, (object, note) -> {
+            object.close();
+            throw new ArithmeticException("first");
+        }));
+        same(0L, Edges.live());
+    }
+
+    public static void aCappedManagerRefusesBeforeAnythingIsConsumed() {
+        try (Manager manager = Manager.newBaseManager()) {
+            EdgesObject object = manager.objectNew(1).succeed();
+            same(manager, object.getManager());
+            manager.cap();
+            fails(IllegalStateException.class, "capped", object::succeed);
+            same(2, object.hashCode_());
+        }
+    }
+
+    public static void aLengthBehindAPointerCanBeFixed() {
+        same("[1, 1, 2, 2]", Arrays.toString(Edges.stutter(new byte[] {1, 2})));
+    }
+
+    public static void eachStructOfABufferIsDisposedOf() {
+        same(List.of(new Note("text"), new Note("text")), Edges.notes(2));
+        same(0L, Edges.live());
+    }
+
     public static void aLengthThatDoesNotFitIsRefused() {
         fails(IllegalArgumentException.class, "the length of bytes", () -> Edges.size(new byte[256]));
     }
