@@ -25,13 +25,20 @@ class Loader:
     """
 
     def __init__(
-        self, library: str, variable: str, shim: str | None = None, *, header_only: bool = False
+        self,
+        library: str,
+        variable: str,
+        shim: str | None = None,
+        *,
+        header_only: bool = False,
+        folders: tuple[str, ...] = (),
     ) -> None:
         self.init: Callable[[], object] | None = None
         self._library = library
         self._variable = variable
         self._shim = shim
         self._header_only = header_only
+        self._folders = folders
         self._lock = threading.RLock()
         self._loaded: dict[str, tuple[str, Any]] = {}
         self._dependencies: list[Any] = []
@@ -89,6 +96,7 @@ class Loader:
             else:
                 yield [str(named)]
         yield self._bundled(name, file)
+        yield from ([str(Path(each, file))] for each in self._folders)
         yield [file]
         if file != name:
             from ctypes.util import find_library  # Slow to import, and seldom needed.

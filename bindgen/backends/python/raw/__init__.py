@@ -35,6 +35,8 @@ def raw_files(plan: Plan) -> dict[str, str]:
     loader = [PurePath(library.binary.library).name, library.path_variable]
     loader += [native.shim_library] if native.shim_source else []
     arguments = [*map(literal, loader), *["header_only=True"] * _is_header_only(native)]
+    if folders := library.binary.library_dirs:
+        arguments.append(f"folders=({''.join(f'{literal(each.as_posix())},' for each in folders)})")
     members, typing = stub.members(header, native)
     return {
         "raw/__init__.py": render(
