@@ -10,9 +10,9 @@ TOOLS = (JDK, MAVEN)
 
 def build(job: Job) -> Built:
     library = job.library
-    # Java's module is there to be depended on, and has just been compiled.
+    # Java's module lets the others find its jar without installing it. The list leaves out their aggregator.
     modules = ",".join(["../java", *(scala.binary for scala in SCALAS)])
-    maven(job.folder, "--projects", modules, "-Dmaven.main.skip", "install" if job.install else "package")
+    maven(job.folder, "--projects", modules, "install" if job.install else "package")
     names = {scala.binary: artifact(library, scala) for scala in SCALAS}
     files = (each for at, name in names.items() for each in artifacts(job.folder / at, name, library.version))
     notes = (

@@ -93,19 +93,23 @@
 (def ^:private casts
   {'boolean `boolean 'byte `byte 'short `short 'int `int 'long `long 'float `unchecked-float 'double `double})
 
+(def ^:private widened
+  {'byte `long 'short `long 'int `long 'float `double})
+
 (defn- inlined
   "Returns a function from argument forms to `(call locals)`, with each local of its Java type."
-  [types call]
+  [types result call]
   (fn [& forms]
     (let [locals (map #(with-meta (gensym) (when-not (casts %) {:tag %})) types)
           values (map #(if-some [cast (casts %1)] (list cast %2) %2) types forms)]
-      `(let [~@(interleave locals values)] ~(call locals)))))
+      `(let [~@(interleave locals values)]
+         ~(cond->> (call locals) (widened result) (list (widened result)))))))
 
-(defn inline-static [owner method types]
-  (inlined types (fn [locals] `(. ~owner (~method ~@locals)))))
+(defn inline-static [owner method types result]
+  (inlined types result (fn [locals] `(. ~owner (~(symbol method) ~@locals)))))
 
-(defn inline-method [method types]
-  (inlined types (fn [[receiver & locals]] `(. ~receiver (~method ~@locals)))))
+(defn inline-method [method types result]
+  (inlined types result (fn [[receiver & locals]] `(. ~receiver (~(symbol method) ~@locals)))))
 
 (defn arguments
   "Returns all the arguments of a function with more parameters than `fn` allows."

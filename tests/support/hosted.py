@@ -3,14 +3,16 @@
 import os
 import re
 from functools import cache
+from pathlib import Path
 
 from bindgen.api import generate, pipeline
 from bindgen.api.source import Source
 from bindgen.backends.clojure.project import CLOJURE_VERSION
 from bindgen.backends.scala.project import SCALAS
 from bindgen.build.native import build_natives
+from tests.support import ROOT, bare_headers
 from tests.support.java import bundle, compile_project, run_main
-from tests.support.process import run
+from tests.support.process import bindgen, run
 from tests.support.toolchains import TOOLS, jdk17
 
 QUICK = ("-XX:TieredStopAtLevel=1",)
@@ -54,6 +56,27 @@ def build_java(folder, *sources, **options):
 def generated(once, contract):
     """The folder that `build_java` fills for a contract, shared by the whole test run."""
     return once(f"hosted-{contract.parent.name}", lambda folder: build_java(folder, contract))
+
+
+def bare(once, name):
+    """The same for one of `bare_headers.NAMES`."""
+    header, options = bare_headers.arguments(name)
+    return once(f"hosted-bare-{name}", lambda folder: build_java(folder, header, **options))
+
+
+def packaged(once):
+    """The SQLite example after `package --install`, in `out`, and the private `repository` that it filled."""
+
+    def build(folder):
+        (folder / "repository").mkdir()
+        for group in (Path.home() / ".m2/repository").glob("*"):
+            if group.name != "sqlite":
+                (folder / "repository" / group.name).symlink_to(group)
+        flags = ("--lang", "scala,clojure", "--install", "--out", folder / "out")
+        env = {"MAVEN_OPTS": f"-Dmaven.repo.local={folder / 'repository'}"}
+        bindgen("package", ROOT / "examples/sqlite", *flags, env=env)
+
+    return once("hosted-packaged", build)
 
 
 def _compiler(binary):

@@ -14,10 +14,9 @@ from bindgen.model.slots import Input
 _MAX_PARAMETERS = 20
 # A function with more parameters can take and give no primitives.
 _MAX_PRIMITIVE_PARAMETERS = 4
-_PRIMITIVE_HINTS = {
-    **dict.fromkeys(("byte", "short", "int", "long"), "^long "),
-    **dict.fromkeys(("float", "double"), "^double "),
-}
+# Clojure's own numbers are longs and doubles.
+_WIDENED = {"byte": "long", "short": "long", "int": "long", "float": "double"}
+_PRIMITIVE_HINTS = {java: f"^{_WIDENED.get(java, java)} " for java in (*_WIDENED, "long", "double")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +97,8 @@ def _call(values: Values, method: Method, parameters: Sequence[_Parameter]) -> s
         call = body(f"{binding}{indented(present, len(binding) + 1)}]", _given(values, method, "given"))
     elif function.outputs:
         call = values.result(function.outputs[0].shape, call)
+        if wide := _WIDENED.get(method.result.name):
+            call = form(values.core(wide), call)
     return body("rt/checked", call) if _can_fail(method) else call
 
 
@@ -132,11 +133,8 @@ def _inline(values: Values, method: Method, parameters: Sequence[_Parameter]) ->
     """The compiler then calls Java itself, with primitives whatever their number."""
     owner = f"{values.surface.package}.{method.owner}"
     types = " ".join(values.java.value(each.input.shape).qualified for each in parameters)
-    expansion = "rt/inline-static" if method.static else "rt/inline-method"
-    yield (
-        ":inline",
-        form(expansion, *([f"'{owner}"] if method.static else []), f"'{method.name}", f"'[{types}]"),
-    )
+    head = f"rt/inline-static '{owner}" if method.static else "rt/inline-method"
+    yield ":inline", form(head, names.string(method.name), f"'[{types}]", f"'{method.result.name}")
     yield ":inline-arities", f"#{{{len(parameters)}}}"
 
 

@@ -54,7 +54,7 @@ def text(plain: str) -> str:
 
 def scaladoc(*paragraphs: str, tags: Iterable[tuple[str, str]] = ()) -> str:
     """A comment of `paragraphs`, which are Scaladoc already, and of those `tags` that have any plain text."""
-    listed = "\n".join(f"@{tag} {text(plain)}" for tag, plain in tags if plain)
+    listed = "\n".join(f"@{tag} {text(plain)}" for tag, plain in tags if text(plain))
     first, *rest = "\n\n".join(filter(None, (*paragraphs, listed))).splitlines()
     if not rest:
         return f"/** {first} */"

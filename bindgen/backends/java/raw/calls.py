@@ -107,8 +107,8 @@ def _notes(call: _Call) -> list[str]:
 
 
 def holder_name(name: str) -> str:
-    """No C name gives an identifier that ends with a dollar sign."""
-    return f"{name}$"
+    """No C name gives such an identifier. Scala 3 cannot read a class whose name ends with the `$`."""
+    return f"{name}$Link"
 
 
 def function_view(function: Function, native: NativeFunction, types: Types) -> tuple[Method, Holder]:

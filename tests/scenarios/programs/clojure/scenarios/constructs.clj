@@ -8,7 +8,7 @@
 (defn- layouts [^Allocator memory]
   (let [bits (C/case_make_bits (case_bits/allocate memory))
         span (C/case_make_span (case_span/allocate memory))]
-    (see case_bits/SIZE [(.low bits) (.wide bits) (.after bits) (.flag bits)])
+    (see case_bits/SIZE [(.low bits) (.wide bits) (Byte/toUnsignedInt (.after bits)) (.flag bits)])
     (see case_span/SIZE [(.head span) (.body span)])
     (report :bit-fields))
   (see case_tight/SIZE case_pair/ALIGN [case_line/SIZE case_line/ALIGN])
