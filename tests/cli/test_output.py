@@ -31,6 +31,15 @@ def test_output_is_the_last_run_of_each_group_and_the_users_files(runs):
             assert all(any(path.iterdir()) for path in out.rglob("*") if path.is_dir())
 
 
+def test_a_manifest_of_version_1_still_says_what_is_ours(tmp_path):
+    """A frozen sample: users commit this file with their output."""
+    old = "cba06b5736faf67e54b07b561eae94395e774c517a7d910a54369e1263ccfbd4"
+    frozen = f'{{"groups": {{"java": {{"java/A": "{old}", "java/B": "{old}"}}}}, "version": 1}}'
+    write_files(tmp_path, {".bindgen-manifest.json": frozen, "java/A": "old", "java/B": "old"})
+    write_output(tmp_path, {"java": {"java/A": "new"}})
+    assert contents(tmp_path / "java") == {"A": b"new"}
+
+
 def test_a_file_that_is_not_ours_stops_the_whole_run(tmp_path):
     write_output(tmp_path, {"g": {"a": "old"}})
     (tmp_path / "b").write_text("mine")

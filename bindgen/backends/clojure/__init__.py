@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bindgen.backends import templating
+from bindgen import templating
 from bindgen.backends.clojure import names
 from bindgen.backends.clojure.converters import converters
 from bindgen.backends.clojure.functions import function

@@ -1,7 +1,7 @@
 """The `deps.edn` and the POM around the Clojure sources."""
 
-from bindgen.backends.templating import render
 from bindgen.model.library import Library
+from bindgen.templating import render
 
 CLOJURE_VERSION = "1.11.4"
 

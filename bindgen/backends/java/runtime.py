@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from bindgen.backends.templating import TEMPLATES
+from bindgen.templating import TEMPLATES
 
 _PLACEHOLDERS = re.compile("bindgen_package|bindgen_name")
 

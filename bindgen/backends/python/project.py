@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from bindgen.backends.python.naming import package_name
-from bindgen.backends.templating import TEMPLATES, render
 from bindgen.model.library import Library
 from bindgen.model.words import pascal
+from bindgen.templating import TEMPLATES, render
 
 _PHASES = {"alpha": "a", "a": "a", "beta": "b", "b": "b", "rc": "rc", "dev": ".dev", "post": ".post"}
 

@@ -10,9 +10,9 @@ from bindgen.backends.rust.names import string
 from bindgen.backends.rust.pretty import laid_out
 from bindgen.backends.rust.sources import plain
 from bindgen.backends.rust.vendored import vendored
-from bindgen.backends.templating import render
 from bindgen.lower import Plan
 from bindgen.model.library import Library
+from bindgen.templating import render
 
 Linking = Literal["system", "sources", "cmake", "lazy"]
 

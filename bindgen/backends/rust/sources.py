@@ -1,6 +1,6 @@
 """Source files that are the same for every library."""
 
-from bindgen.backends.templating import TEMPLATES
+from bindgen.templating import TEMPLATES
 
 
 def plain(name: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from bindgen.backends import templating
+from bindgen import templating
 from bindgen.backends.java.safe.surface import Method, Surface
 from bindgen.backends.scala import declarations, names
 from bindgen.backends.scala.project import project_files

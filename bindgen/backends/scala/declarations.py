@@ -9,9 +9,9 @@ from bindgen.backends.remarks import described
 from bindgen.backends.scala import methods, names
 from bindgen.backends.scala.names import definition, listed, quoted, scaladoc, text
 from bindgen.backends.scala.types import Mapping, Types, optional
-from bindgen.backends.templating import render
 from bindgen.model import shapes
 from bindgen.model.api import CallbackDef, EnumDef, HandleType, StructDef, VariantDef
+from bindgen.templating import render
 
 
 @dataclass(frozen=True, slots=True)

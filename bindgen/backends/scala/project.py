@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bindgen.backends.java.project import PLUGIN_VERSIONS
-from bindgen.backends.templating import render
 from bindgen.model.library import Library
+from bindgen.templating import render
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,13 +10,13 @@ from bindgen.backends.java.raw.constants import ConstantView, constant_view
 from bindgen.backends.java.raw.records import VariableView, record_view, variable_view
 from bindgen.backends.java.raw.types import Types
 from bindgen.backends.java.runtime import runtime_files, source_path
-from bindgen.backends.templating import render
 from bindgen.lower import abi
 from bindgen.lower.native import NativeLayer
 from bindgen.model import ctype as c
 from bindgen.model.header import Header
 from bindgen.model.library import Library
 from bindgen.model.problems import BindgenError, Problem
+from bindgen.templating import render
 
 # A class has 65,535 entries in its constant pool, and as many bytes of static initializer.
 _POOL_BUDGET = 60_000

@@ -13,12 +13,12 @@ from bindgen.backends.java.safe.scope import Scope, Unit
 from bindgen.backends.java.safe.surface import Component, is_options
 from bindgen.backends.java.safe.types import carrier
 from bindgen.backends.java.safe.values import Value, as_condition, from_c, literal
-from bindgen.backends.templating import render
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model import shapes
 from bindgen.model.api import CallbackDef, EnumDef, HandleType, StructDef, VariantDef
 from bindgen.model.problems import BindgenError, Problem
+from bindgen.templating import render
 
 # A constructor takes 255 slots, one of them for the object. A long or a double takes two.
 _MAX_SLOTS = 254

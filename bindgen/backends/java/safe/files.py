@@ -11,8 +11,8 @@ from bindgen.backends.java.safe.names import JDK_TYPES, RUNTIME_IMPORTS
 from bindgen.backends.java.safe.scope import Unit
 from bindgen.backends.java.safe.surface import Surface
 from bindgen.backends.java.safe.upcalls import EntryView, entry_view
-from bindgen.backends.templating import render
 from bindgen.lower import Plan
+from bindgen.templating import render
 
 _NOT_CODE = re.compile(r'/\*.*?\*/|"(?:[^"\\]|\\.)*"', re.DOTALL)
 _CLASS_NAME = re.compile(r"(?<![\w.])[A-Z]\w*")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from bindgen.backends.java import names as raw_names
-from bindgen.backends.templating import TEMPLATES
 from bindgen.model import words
+from bindgen.templating import TEMPLATES
 
 OBJECT_METHODS = raw_names.OBJECT_METHODS
 KEYWORDS = raw_names.KEYWORDS | {"_", "yield"}

@@ -5,9 +5,9 @@ from pathlib import PurePath
 from bindgen.backends.python.raw import stub, tables
 from bindgen.backends.python.raw.spelling import Speller
 from bindgen.backends.python.source import literal, table
-from bindgen.backends.templating import render
 from bindgen.lower import Plan
 from bindgen.lower.native import NativeLayer
+from bindgen.templating import render
 
 
 def _is_header_only(native: NativeLayer) -> bool:

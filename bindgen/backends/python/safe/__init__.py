@@ -8,9 +8,9 @@ from bindgen.backends.python.project import package_folder
 from bindgen.backends.python.safe import callbacks, enums, functions, handles, structs
 from bindgen.backends.python.safe.context import RUNTIME_EXPORTS, Context
 from bindgen.backends.python.source import WIDTH, Block, docstring, folded, import_order, literal, table
-from bindgen.backends.templating import render
 from bindgen.lower import Plan
 from bindgen.lower.steps import CallSteps
+from bindgen.templating import render
 
 _STANDARD = {
     "collections.abc": ("Callable", "Iterator", "Sequence"),

@@ -7,8 +7,8 @@ from bindgen.backends.rust.raw.functions import function_items, variable_items
 from bindgen.backends.rust.raw.records import Records
 from bindgen.backends.rust.raw.types import Types
 from bindgen.backends.rust.sources import plain
-from bindgen.backends.templating import render
 from bindgen.lower import Plan
+from bindgen.templating import render
 
 
 def raw_files(plan: Plan, types: Types, records: Records, *, lazy: bool) -> dict[str, str]:

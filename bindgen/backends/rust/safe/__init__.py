@@ -10,7 +10,7 @@ from bindgen.backends.rust.safe.functions import SafeItem
 from bindgen.backends.rust.safe.handles import OWN_METHODS, handle_item
 from bindgen.backends.rust.safe.signature import Signature
 from bindgen.backends.rust.sources import plain
-from bindgen.backends.templating import render
+from bindgen.templating import render
 
 _RUNTIME = ("mod", "callback", "error", "handle", "manager", "panic", "scratch", "values", "views")
 _RUNTIME_EXPORTS = "Dependent, Error, Leased, Managed, Manager, Ref, RefMut, Rejected, Remote, Result"

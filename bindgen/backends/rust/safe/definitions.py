@@ -14,13 +14,13 @@ from bindgen.backends.rust.safe.context import Context
 from bindgen.backends.rust.safe.reading import enter_struct, read
 from bindgen.backends.rust.safe.spelling import Reading
 from bindgen.backends.rust.safe.writing import Operand, fill
-from bindgen.backends.templating import render
 from bindgen.lower.calls import parts
 from bindgen.model import ctype as c
 from bindgen.model import shapes as s
 from bindgen.model.api import EnumDef, StructDef, VariantDef
 from bindgen.model.slots import Output, Registration
 from bindgen.model.words import pascal
+from bindgen.templating import render
 
 
 @dataclass(frozen=True, slots=True)

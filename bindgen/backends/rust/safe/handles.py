@@ -13,9 +13,9 @@ from bindgen.backends.rust.safe.functions import SafeItem
 from bindgen.backends.rust.safe.signature import OWN
 from bindgen.backends.rust.safe.spelling import handle_type
 from bindgen.backends.rust.safe.writing import pointer_of
-from bindgen.backends.templating import render
 from bindgen.model.api import HandleType
 from bindgen.model.expr import ERRNO, RESULT, SELF
+from bindgen.templating import render
 
 # The methods that every handle may have.
 OWN_METHODS = (
