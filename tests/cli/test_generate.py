@@ -73,7 +73,8 @@ def test_report_and_summary(tally):
     assert lines[0] == "Source: bindgen.toml"
     assert f"Declarations: {counts['safe']} safe, {counts['raw']} raw, {counts['skipped']} skipped" in lines
     assert "  functions: 3 safe, 1 raw, 0 skipped" in lines
-    assert any(rows["tally_sum"]["reason"] in line for line in lines)
+    assert rows["tally_sum"]["reason"] == "a pointer with no extent: give `params.values` length or single"
+    assert "     1  a pointer with no extent (tally_sum)" in lines
 
 
 @pytest.mark.parametrize("source", ["tally.h", "bindgen.toml"])
