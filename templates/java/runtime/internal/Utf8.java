@@ -23,9 +23,10 @@ final class Utf8 {
     @SuppressWarnings("deprecation") // It drops each character's high byte, and those are tested first.
     static boolean ascii(String text, long address, byte[] chunk) {
         int count = text.length();
-        // For a string that the JVM stores as bytes, the compiler removes this loop.
-        for (int i = 0; i < count; i++) {
-            if (text.charAt(i) > 0xFF) {
+        // For a string that the JVM stores as bytes, the compiler removes this loop. With charAt it would not,
+        // once any code in the process had used charAt on a wider string.
+        for (int end = 1; end <= count; end++) {
+            if (text.codePointBefore(end) > 0xFF) {
                 return false;
             }
         }
