@@ -10,7 +10,7 @@ from bindgen.contract.naming import Labels
 from bindgen.contract.registrations import is_void_pointer
 from bindgen.contract.rule import Misfit, Rule, Unexplained, nearest
 from bindgen.contract.structs import Structs
-from bindgen.contract.values import shape_of
+from bindgen.contract.values import LENGTH_KEYS, shape_of
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model import shapes
@@ -157,6 +157,9 @@ class Callbacks:
             if "out" in slot.rule:
                 if not isinstance(plain, c.Pointer) or plain.const:
                     raise slot.rule.misfit("out", f"{here.what} cannot be written through", "remove `out`")
+                if slot.rule.given(*LENGTH_KEYS) and not isinstance(c.resolved(plain.pointee), c.Pointer):
+                    fix = "remove `out`: a callback writes to any buffer that is not `const`"
+                    raise slot.rule.misfit("out", f"{here.what} is a buffer that C provides", fix)
                 returns.append(
                     Input(slot.name, shown, self._returned(here, plain.pointee, slot.rule.without("out")))
                 )

@@ -42,6 +42,7 @@ typedef struct t_event { int kind; union { t_mode mode; struct { char *name; } s
 int t_fill(char *buffer, size_t *size);
 void t_text_dispose(t_text *text);
 int t_text_get(t_text *text);
+int t_pull(int (*read)(char *buffer, size_t size));
 int t_send(t_event event);
 void t_image_ref(t_image image);
 void t_image_use(t_image image, const char *name);

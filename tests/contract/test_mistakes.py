@@ -130,6 +130,12 @@ MISTAKES = {
         "is not returned",
         "keep_result",
     ),
+    "out on a callback's buffer": (
+        '[functions.t_pull]\nparams.read = { lifetime = "call", callback = "read" }\n'
+        '[callbacks.read]\nparams.1 = { out = true, length = "$2" } #!',
+        "a buffer that C provides",
+        "remove `out`",
+    ),
     "fixed user data": (
         '[functions.t_each]\nparams.visit = { lifetime = "call", user_data = "user" }\n'
         'params.user.fixed = "NULL" #!',
