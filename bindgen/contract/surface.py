@@ -19,8 +19,11 @@ from bindgen.model.slots import Arguments, Input, Output
 _UNARY = ("neg", "~")
 
 
-def _prefixes(context: Context, handle: HandleType) -> list[str]:
-    return context.handles.rules[handle.name].each("prefix") or [handle.c_name.removesuffix("_t") + "_"]
+def _prefixes(context: Context, handle: HandleType, function: str) -> list[str]:
+    """By default the type's name, where a new word of the function's name follows it."""
+    stem = handle.c_name.removesuffix("_t")
+    joined = function.removeprefix(stem)[:1].isupper()
+    return context.handles.rules[handle.name].each("prefix") or [stem if joined else f"{stem}_"]
 
 
 def placed(context: Context, function: SafeFunction, rules: FunctionRules) -> SafeFunction:
@@ -30,7 +33,7 @@ def placed(context: Context, function: SafeFunction, rules: FunctionRules) -> Sa
     owner = _class_of(context, function, receiver)
     name = short = label(rule.get("name") or stripped(c_name, general), "call")
     if owner and "name" not in rule:
-        short = label(stripped(c_name, [*_prefixes(context, owner), *general]), "call")
+        short = label(stripped(c_name, [*_prefixes(context, owner, c_name), *general]), "call")
     elif owner and label(owner.name) not in name:
         name = f"{label(owner.name)}_{name}"
     operator = rule.get("operator")
@@ -79,7 +82,7 @@ def _class_of(context: Context, function: SafeFunction, receiver: Input | None) 
     fitting = [
         (len(prefix), name)
         for name, handle in handles.items()
-        for prefix in _prefixes(context, handle)
+        for prefix in _prefixes(context, handle, function.c_name)
         if function.c_name.startswith(prefix) and prefix not in general
     ]
     return handles[max(fitting)[1]] if fitting else None

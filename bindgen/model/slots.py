@@ -83,7 +83,7 @@ class Registration:
     """Callbacks that share one user data value and one lifetime. `callbacks` name inputs, in slot order.
 
     `user_data` is the parameter or field that carries it. Without one, a `call` registration is found
-    through a thread-local, and a `forever` one through a global of its callback type.
+    through a thread-local, and a `forever` one through a global of its own parameter.
 
     * `call`: released when the call returns.
     * `once`: released after its first use.

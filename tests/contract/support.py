@@ -46,6 +46,8 @@ int t_pull(int (*read)(char *buffer, size_t size));
 int t_send(t_event event);
 void t_image_ref(t_image image);
 void t_image_use(t_image image, const char *name);
+int t_rowCount(t_row *row);
+int t_rowid(t_row *row);
 int getValue(void);
 int get_value(void);
 """

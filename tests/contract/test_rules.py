@@ -92,6 +92,7 @@ def test_names(tmp_path):
     api = bound(tmp_path, "")
     step = function(api, "t_row_step")
     assert (step.owner, step.member, step.receiver, step.name) == ("Row", "step", "row", "row_step")
+    assert [function(api, name).member for name in ("t_rowCount", "t_rowid")] == ["count", "rowid"]
     assert [(each.name, each.verbatim) for each in api.functions if "alue" in each.c_name] == [
         ("getValue", True),
         ("get_value", True),
