@@ -53,9 +53,19 @@ final class FfmTransport extends FfmMemory {
         MethodHandle dlopen = libc("dlopen", FunctionDescriptor.of(word, word, ValueLayout.JAVA_INT));
         MethodHandle dlerror = libc("dlerror", FunctionDescriptor.of(word));
         try (Scratch scratch = Scratch.open()) {
-            long handle = (long) dlopen.invokeExact(scratch.utf8(file), flags);
-            long message = (long) dlerror.invokeExact();
-            return Optional.ofNullable(handle == 0 ? Memory.getString(message) : null);
+            long name = scratch.utf8(file);
+            // The JVM calls dlsym when it first runs this code, and that frees the message. So the first
+            // round is a rehearsal, which reads the name in its place.
+            for (boolean rehearsal = true; ; rehearsal = false) {
+                if ((long) dlopen.invokeExact(name, flags) != 0) {
+                    return Optional.empty();
+                }
+                long message = (long) dlerror.invokeExact();
+                String complaint = Memory.getString(rehearsal ? name : message);
+                if (!rehearsal) {
+                    return Optional.ofNullable(complaint);
+                }
+            }
         } catch (Throwable unexpected) {
             throw Link.rethrow(unexpected);
         }
