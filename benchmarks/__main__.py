@@ -47,6 +47,7 @@ def _calls(parts: list[str]) -> str:
         suite = jvm.build(OUT, hosted="scala" in parts or "clojure" in parts)
         for transport, jdk in suite.jdks.items():
             runners[transport] = partial(suite.measure, transport)
+            runners[f"{transport}-turns"] = partial(suite.measure_in_turn, transport)
             notes.append(f"{transport.upper()} runs on JDK {jdk.version}.")
         if "sqlite" in parts:
             ours, theirs = suite.sqlite_versions()

@@ -38,19 +38,28 @@ class Suite:
             if chosen:
                 yield from self._jmh(transport, chosen, timing)
 
+    def measure_in_turn(self, transport: str, names: Collection[str]) -> Iterator[Sample]:
+        """Alternates between the benchmarks in one JVM. The loops of each language share another."""
+        languages = {name for name in names if name.startswith("In")}
+        for chosen in filter(None, (set(names) - languages, languages)):
+            for line in self._java(transport, "bench.InTurn", *sorted(chosen)).splitlines():
+                name, nanoseconds, allocated = line.split()
+                yield Sample(f"{transport}-turns:{name}", float(nanoseconds), "ns", float(allocated))
+
     def sqlite_versions(self) -> list[str]:
         return self._java("ffm", "bench.Rows").split()[-2:]
 
     def _jmh(self, transport: str, names: Collection[str], timing: tuple[str, ...]) -> Iterator[Sample]:
         results = self.folder / "jmh.json"
         patterns = (rf"^bench\.{re.escape(name)}$" for name in names)
-        options = ("-f", "1", "-foe", "true", "-prof", "gc", "-rf", "json", "-rff", str(results), *timing)
+        options = ("-f", "1", "-foe", "true", "-rf", "json", "-rff", str(results), *timing)
         self._java(transport, "org.openjdk.jmh.Main", *patterns, *options)
         for result in json.loads(results.read_text()):
             name = f"{transport}:{result['benchmark'].removeprefix('bench.')}"
-            time, memory = result["primaryMetric"], result["secondaryMetrics"]["gc.alloc.rate.norm"]
-            for value, allocated in zip(time["rawData"][0], memory["rawData"][0], strict=True):
-                yield Sample(name, value, time["scoreUnit"].removesuffix("/op"), allocated)
+            time = result["primaryMetric"]
+            yield from (
+                Sample(name, value, time["scoreUnit"].removesuffix("/op")) for value in time["rawData"][0]
+            )
 
     def _java(self, transport: str, *arguments: str | Path) -> str:
         properties = (

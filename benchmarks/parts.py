@@ -1,4 +1,7 @@
-"""What is compared with what. A name is `runner:benchmark`, and the runners are `jna`, `ffm` and `rust`."""
+"""What is compared with what.
+
+A name is `runner:benchmark`. `jna` and `ffm` are JMH, and with `-turns` the sides alternate, as in `rust`.
+"""
 
 from benchmarks.table import NoAllocation, Row
 
@@ -14,12 +17,13 @@ def _jna(label: str, ours: str, peer_label: str, peer: str, times_faster: float 
 
 
 def _ffm(label: str, ours: str, peer_label: str, peer: str, at_most: float | None = None) -> Row:
-    return Row(f"FFM, {label}", f"ffm:Ours.{ours}", peer_label, f"ffm:{peer}", at_most)
+    runner = "ffm-turns" if at_most else "ffm"
+    return Row(f"FFM, {label}", f"{runner}:Ours.{ours}", peer_label, f"{runner}:{peer}", at_most)
 
 
 def _hosted(language: str) -> tuple[Row, ...]:
     return tuple(
-        Row(f"{language}, {label}", f"ffm:In{language}.{name}", "Java", f"ffm:InJava.{name}", 1.1)
+        Row(f"{language}, {label}", f"ffm-turns:In{language}.{name}", "Java", f"ffm-turns:InJava.{name}", 1.1)
         for name, label in (("handle", _HANDLE), ("outScalar", _SCALAR_OUT), ("string", _STRING))
     )
 
@@ -32,7 +36,7 @@ PARTS: dict[str, tuple[Row | NoAllocation, ...]] = {
     "jna": (
         _jna(_OUT, "outPointer", "JNA interface, `PointerByReference`", "Jna.outPointer", 6),
         _jna(_STRING, "string", "JNA interface, `String`", "Jna.string", 5),
-        NoAllocation(f"JNA, {_HANDLE}", "jna:Ours.handle"),
+        NoAllocation(f"JNA, {_HANDLE}", "jna-turns:Ours.handle"),
         _jna(_OUT, "outPointer", "JNA interface, reused `PointerByReference`", "Jna.outPointerReused"),
         _jna(_SCALAR_OUT, "outScalar", "JNA interface", "Jna.outScalar"),
         _jna(_OWNED, "owned", "JNA interface", "Jna.owned"),
@@ -42,8 +46,8 @@ PARTS: dict[str, tuple[Row | NoAllocation, ...]] = {
         _ffm(_HANDLE, "handle", "JNI", "Jni.handle", 2.5),
         _ffm(_STRING, "string", "JNI, `GetStringUTFChars`", "Jni.string", 1.0),
         _ffm(_STRING, "string", "JNI, `GetStringUTFRegion` to the stack", "Jni.stringOnStack", 1.0),
-        NoAllocation("FFM, raw call", "ffm:Ours.raw"),
-        NoAllocation(f"FFM, {_HANDLE}", "ffm:Ours.handle"),
+        NoAllocation("FFM, raw call", "ffm-turns:Ours.raw"),
+        NoAllocation(f"FFM, {_HANDLE}", "ffm-turns:Ours.handle"),
         _ffm("raw call", "raw", "JavaCPP", "JavaCpp.raw"),
         _ffm(_HANDLE, "handle", "JavaCPP", "JavaCpp.handle"),
         _ffm(_STRING, "string", "JavaCPP", "JavaCpp.string"),

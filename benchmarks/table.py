@@ -43,14 +43,14 @@ class Row:
 
 @dataclass(frozen=True)
 class NoAllocation:
-    """JMH's own work shows as a small fraction of a byte, and the smallest object has 16."""
+    """The thread's own count of the bytes that it allocated must not move."""
 
     label: str
     ours: str
 
     def cells(self, figures: Mapping[str, Figure]) -> tuple[str, ...]:
         allocated = figures[self.ours].allocated
-        return self.label, f"{allocated:.3f} bytes", "", "", "", "< 0.01 bytes", _verdict(allocated < 0.01)
+        return self.label, f"{allocated:.3g} bytes", "", "", "", "0 bytes", _verdict(allocated == 0)
 
 
 def _verdict(met: bool) -> str:

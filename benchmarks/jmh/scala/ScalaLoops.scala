@@ -21,6 +21,4 @@ final class ScalaLoops(value: Long) extends Loops {
   def outScalar(calls: Int): Long = sumOf(calls)(counter.read())
 
   def string(calls: Int, text: String): Long = sumOf(calls)(Tally.initial(text).toLong)
-
-  def close(): Unit = manager.close()
 }

@@ -16,5 +16,4 @@
     (reify bench.Loops
       (handle [_ calls] (sum-of calls (tally/counter-value counter)))
       (outScalar [_ calls] (sum-of calls (tally/counter-read counter)))
-      (string [_ calls text] (sum-of calls (tally/initial text)))
-      (close [_] (tally/close counter)))))
+      (string [_ calls text] (sum-of calls (tally/initial text))))))

@@ -35,11 +35,6 @@ public class InJava extends Language {
                 }
                 return sum;
             }
-
-            @Override
-            public void close() {
-                counter.close();
-            }
         };
     }
 }

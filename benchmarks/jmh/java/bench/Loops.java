@@ -1,13 +1,10 @@
 package bench;
 
 /** The same three loops, written in each JVM language as its users would. Each sums its calls' results. */
-public interface Loops extends AutoCloseable {
+public interface Loops {
     long handle(int calls);
 
     long outScalar(int calls);
 
     long string(int calls, String text);
-
-    @Override
-    void close();
 }
