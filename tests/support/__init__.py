@@ -6,6 +6,7 @@
 - `java`: compiling a generated project, and running a program on it in a JVM of its own
 - `jvm`: calling a jar from this process
 - `python`: packaging for Python, linting the result and running programs on it
+- `through_jpype`: the same for a program that needs a process of its own
 - `once`: building something once a test run
 """
 

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import sys
 
 from bindgen.build.java import native_folder
 from bindgen.build.job import Natives
+from tests.support import ROOT
 from tests.support.process import run
 from tests.support.toolchains import jdk17, jdk22, jna_jar
 
@@ -63,12 +65,13 @@ def java_command(main, *arguments, classpath, name, transport, options=(), jdk=N
     ]
 
 
-def run_main(main, *arguments, classpath, name, transport, options=(), jdk=None, **how):
+def run_main(main, *arguments, classpath, name, transport, options=(), jdk=None, jpype=False, **how):
     """Runs a main class, or a `.java` file, in a new JVM. `how` is `cwd`, `env` and `status` of `run`."""
     command = java_command(
         main, *arguments, classpath=classpath, name=name, transport=transport, options=options, jdk=jdk
     )
-    return run(*command, **how)
+    launcher = (sys.executable, "-P", ROOT / "tests/support/through_jpype.py") if jpype else ()
+    return run(*launcher, *command, **how)
 
 
 def _joined(*paths):

@@ -13,7 +13,7 @@ def build(library, folder):
 
 def run(library, folder, variant):
     # Java 17 can name a file with accents only in a UTF-8 locale.
-    how = {"version": variant, "transport": _TRANSPORTS[variant], "env": {"LC_ALL": "C.UTF-8"}}
+    how = {"version": variant, "transport": _TRANSPORTS[variant], "env": {"LC_ALL": "C.UTF-8"}, "jpype": True}
     return clojure(
         "-m", f"scenarios.{library}", folder=folder, name=library, path=[PROGRAMS / "clojure"], **how
     ).stdout

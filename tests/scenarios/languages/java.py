@@ -14,5 +14,5 @@ def build(library, folder):
 
 def run(library, folder, variant):
     # Java 17 can name a file with accents only in a UTF-8 locale.
-    how = {"name": library, "transport": variant, "env": {"LC_ALL": "C.UTF-8"}}
+    how = {"name": library, "transport": variant, "env": {"LC_ALL": "C.UTF-8"}, "jpype": True}
     return run_main("scenarios.Main", classpath=[folder / "classes"], **how).stdout
