@@ -40,9 +40,9 @@ public class Main {
 def test_a_shaded_jar_uses_ffm_where_it_can(once, tmp_path):
     write_files(tmp_path, {"pom.xml": POM, "src/main/java/app/Main.java": MAIN})
     run("mvn", "-B", "-q", f"-Dmaven.repo.local={packaged(once) / 'repository'}", "package", cwd=tmp_path)
-    for jdk, used, unused in ((jdk17(), "Jna", "Ffm"), (jdk22(), "Ffm", "Jna")):
+    for jdk, uses_ffm in ((jdk17(), False), (jdk22(), True)):
         command = (jdk.program("java"), "-verbose:class", "-cp", tmp_path / "target/app-1.jar", "app.Main")
         printed = run(*command).stdout
         assert "app.shaded.Database 42" in printed
-        assert f"app.shaded.internal.{used}Transport " in printed
-        assert f"app.shaded.internal.{unused}Transport " not in printed
+        assert ("app.shaded.internal.FfmTransport " in printed) == uses_ffm
+        assert ("com.sun.jna.Native " in printed) != uses_ffm
