@@ -125,7 +125,12 @@ def _can_fail(method: Method) -> bool:
 def _is_direct(method: Method) -> bool:
     """Whether the function does no more than call Java, so that its own call would be most of its cost."""
     inputs = (each.shape for each in method.function.arguments.inputs)
-    plain = all(isinstance(each, shapes.Scalar | shapes.Truth | shapes.Handle) for each in inputs)
+    plain = all(
+        not each.path
+        if isinstance(each, shapes.Text)
+        else isinstance(each, shapes.Scalar | shapes.Truth | shapes.Handle)
+        for each in inputs
+    )
     return plain and not _can_fail(method) and not method.function.record
 
 
