@@ -1,5 +1,6 @@
 """The SQLite example, with Python's `sqlite3` as the oracle."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -26,6 +27,16 @@ def test_python_reads_the_rows_that_java_wrote(sqlite_java, transport, tmp_path)
     done = sqlite_java.run("Notebook", tmp_path / "notes.db", transport=transport)
     check_notebook(done.stdout, tmp_path / "notes.db")
     assert not done.stderr
+
+
+def test_the_readme_makes_its_table(sqlite_java, tmp_path):
+    [block] = re.findall(r"```java\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
+    body = block.replace('":memory:"', "arguments[0]")
+    main = f"import sqlite.*; class Main {{ public static void main(String[] arguments) {{ {body} }} }}"
+    (tmp_path / "Main.java").write_text(main)
+    sqlite_java.run(tmp_path / "Main.java", tmp_path / "notes.db", transport="ffm")
+    with closing(sqlite3.connect(tmp_path / "notes.db")) as db:
+        assert db.execute("SELECT name FROM sqlite_master").fetchall() == [("notes",)]
 
 
 @pytest.mark.full
