@@ -10,9 +10,9 @@ from tests.support.process import bindgen
 PROGRAMS = Path(__file__).parent / "programs"
 
 
-def compiled(once, name, *programs, flags=()):
+def compiled(once, name, *programs):
     def build(folder):
-        bindgen("generate", EXAMPLES / name, "--out", folder / "out", *flags)
+        bindgen("generate", EXAMPLES / name, "--out", folder / "out")
         classes = compile_project(folder / "out/java", folder / "classes")
         javac(folder / "programs", EXAMPLES / name / "java", *programs, classpath=[classes])
 
@@ -20,20 +20,21 @@ def compiled(once, name, *programs, flags=()):
     return JavaExample(name, folder / "classes", folder / "programs")
 
 
-@pytest.fixture(scope="session")
-def sqlite_java(once):
-    """This one is the real jar, as Maven builds it."""
-
-    def jar(folder):
-        return folder / "out/dist/sqlite-0.1.0.jar"
+def packaged(once, name, *programs, flags=()):
+    """The real jar, as Maven builds it, with any shim."""
+    jar = f"out/dist/{name}-0.1.0.jar"
 
     def build(folder):
-        bindgen("package", EXAMPLES / "sqlite", "--out", folder / "out")
-        sources = (EXAMPLES / "sqlite/java", PROGRAMS / "Misuse.java")
-        javac(folder / "programs", *sources, classpath=[jar(folder)])
+        bindgen("package", EXAMPLES / name, "--out", folder / "out", *flags)
+        javac(folder / "programs", EXAMPLES / name / "java", *programs, classpath=[folder / jar])
 
-    folder = once("example-sqlite-java", build)
-    return JavaExample("sqlite", jar(folder), folder / "programs")
+    folder = once(f"example-{name}-java", build)
+    return JavaExample(name, folder / jar, folder / "programs")
+
+
+@pytest.fixture(scope="session")
+def sqlite_java(once):
+    return packaged(once, "sqlite", PROGRAMS / "Misuse.java")
 
 
 @pytest.fixture(scope="session")
@@ -43,4 +44,4 @@ def zstd_java(once):
 
 @pytest.fixture(scope="session")
 def mxnet_java(once):
-    return compiled(once, "mxnet", flags=("-I", toolchains.mxnet() / "include"))
+    return packaged(once, "mxnet", flags=("-I", toolchains.mxnet() / "include"))
