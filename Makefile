@@ -8,8 +8,9 @@ WITH_JDK = $(if $(BINDGEN_JDK22),,jdk="$$BINDGEN_TOOLS/jdk22/lib/jvm"; [ ! -d "$
 BINDGEN = $(WITH_JDK) .venv/bin/python -m bindgen
 PYTEST = .venv/bin/python -m pytest -n auto --dist loadfile
 DEMO = out/demo
+C_FILES = find c_api -name '*.[ch]' -o -name '*.cpp'
 
-.PHONY: demo test test-full bench lint format setup setup-base setup-lint setup-full
+.PHONY: demo test test-full bench lint format setup setup-base setup-lint setup-full setup-bench
 
 test: setup
 	$(PYTEST) -m "not full" $(ARGS)
@@ -17,7 +18,7 @@ test: setup
 test-full: setup-full
 	$(PYTEST) $(ARGS)
 
-bench: setup
+bench: setup-bench
 	$(WITH_JDK) .venv/bin/python -m benchmarks $(ONLY)
 
 # Packages SQLite for Java, asks Maven where the package's one dependency is, and runs a program on both.
@@ -35,13 +36,15 @@ lint: setup-lint
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-logo
 	grep -rlE '^#!/.*\b(ba)?sh$$' .ci scripts | xargs shellcheck
+	$(C_FILES) | xargs clang-format-14 --dry-run --Werror
 
 format: setup-lint
 	.venv/bin/ruff check --fix-only .
 	.venv/bin/ruff format .
+	$(C_FILES) | xargs clang-format-14 -i
 
 setup:
 	@scripts/setup test
 
-setup-base setup-lint setup-full:
+setup-base setup-lint setup-full setup-bench:
 	@scripts/setup $(@:setup-%=%)

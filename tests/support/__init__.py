@@ -1,7 +1,7 @@
 """What tests share.
 
 - `process`: running the command line and other programs
-- `toolchains`: the JDKs, JNA, MXNet and ONNX Runtime
+- `toolchains`: the JDKs, JNA, MXNet, ONNX Runtime and PyTorch
 - `native`: compiling C
 - `java`: compiling a generated project, and running a program on it in a JVM of its own
 - `jvm`: calling a jar from this process

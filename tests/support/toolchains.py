@@ -61,6 +61,11 @@ def onnxruntime():
     return _unpacked(TOOLS / "onnxruntime", "lib/libonnxruntime.so")
 
 
+def torch_python():
+    """A Python that has PyTorch, torchvision, timm, ONNX, cffi and NumPy. For `full` tests."""
+    return _unpacked(TOOLS / "torch", ".installed") / "bin/python"
+
+
 def _unpacked(folder, proof):
     assert (folder / proof).exists(), f"{folder / proof} is missing: run `make setup-full`"
     return folder
