@@ -6,7 +6,7 @@ from bindgen.lower.calls import lower_call
 from bindgen.lower.native import NativeLayer, lower_native
 from bindgen.lower.report import Row, report_rows
 from bindgen.lower.steps import CallSteps
-from bindgen.model.api import Api
+from bindgen.model.api import Api, NumberKind
 
 __all__ = ["Plan", "Row", "lower"]
 
@@ -19,6 +19,12 @@ class Plan:
     native: NativeLayer
     calls: tuple[CallSteps, ...]
     rows: tuple[Row, ...]
+
+    def conversions(self, handle: str) -> dict[NumberKind, CallSteps]:
+        """The calls that make a handle of this type from each kind of number."""
+        kinds = {each.function: each.kind for each in self.api.handles[handle].conversions}
+        calls = {each.function.c_name: each for each in self.calls if each.function.c_name in kinds}
+        return {kind: calls[name] for name, kind in kinds.items()}
 
 
 def lower(api: Api) -> Plan:

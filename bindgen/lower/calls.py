@@ -30,7 +30,7 @@ def gives_handles(api: Api, shape: shapes.Shape) -> bool:
 
 
 def _needs_release(api: Api, shape: shapes.Shape) -> bool:
-    pointer = shapes.Text | shapes.Items | shapes.Boxed
+    pointer = shapes.Text | shapes.Items | shapes.Tensor | shapes.Boxed
     return gives_handles(api, shape) or any(
         (isinstance(part, shapes.Struct) and part.dispose is not None)
         or (isinstance(part, pointer) and isinstance(part.memory, shapes.Freed))

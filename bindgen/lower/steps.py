@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from bindgen.model import shapes
 from bindgen.model.api import SafeFunction
-from bindgen.model.expr import Length, Raw, walk
+from bindgen.model.expr import DATA_FOLDER, Dimension, Length, Raw, walk
 from bindgen.model.slots import Arguments, Computed, Input, Output, Registration, Requirement, Reserved
 
 # Each defines the C value of its name, but for a requirement, which checks, and a registration, which
@@ -44,7 +44,7 @@ def ordered(arguments: Arguments) -> tuple[Step, ...]:
     """The steps towards C. Checks run as soon as they can, and callbacks are registered last."""
     inputs = [each for each in arguments.inputs if not isinstance(each.shape, shapes.Callback)]
     steps: list[Step] = [*sorted(inputs, key=lambda each: not isinstance(each.shape, shapes.Handle))]
-    known = {each.name for each in inputs}
+    known = {DATA_FOLDER, *(each.name for each in inputs)}
     pending: list[Requirement | Computed | Reserved] = [
         *arguments.requirements,
         *arguments.computed,
@@ -67,4 +67,4 @@ def _reads(step: Requirement | Computed | Reserved) -> set[str]:
             expr = count
         case _:
             return set()
-    return {part.name for part in walk(expr) if isinstance(part, Raw | Length)}
+    return {part.name for part in walk(expr) if isinstance(part, Raw | Length | Dimension)}

@@ -7,14 +7,33 @@ to restyle. A backend still avoids its own keywords and the names that its runti
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from bindgen.model import ctype as c
 from bindgen.model.expr import Call, Expr, names_in
 from bindgen.model.header import Function, Header, Record
 from bindgen.model.library import Library
-from bindgen.model.shapes import Shape
+from bindgen.model.shapes import Shape, Tensor
 from bindgen.model.slots import Arguments, Input, Outcome, Output, Requirement, SizeQuery, answer_name
+
+NumberKind: TypeAlias = Literal["bool", "int", "uint", "float", "complex"]
+
+UNARY_OPERATORS = ("neg", "pos", "abs", "~")
+BINARY_OPERATORS = ("+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "@", "**", "//")
+COMPARING_OPERATORS = ("<", "<=", ">", ">=", "==", "!=")
+IN_PLACE_OPERATORS = tuple(f"{each}=" for each in BINARY_OPERATORS)
+
+
+@dataclass(frozen=True, slots=True)
+class Conversion:
+    """The safe function, by its C name, that makes an owned handle from a number of this `kind`.
+
+    Its inputs are that number alone (for `complex`, its two parts), and its one output is the handle.
+    `uint` takes an unsigned integer, and exists only beside `int`, for the integers too large for that.
+    """
+
+    kind: NumberKind
+    function: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +42,7 @@ class HandleType:
 
     `outcome` tests what `free` returned, as `RESULT`. A type with no `free` is only ever borrowed, unless it
     is `allocated`: its memory, a struct, is reserved by the call that makes it, and freed after `free`.
+    `conversions` has at most one of each kind, in the order of `NumberKind`.
     """
 
     name: str
@@ -35,6 +55,7 @@ class HandleType:
     retain: Call | None = None
     depends_on: tuple[str, ...] = ()
     allocated: c.RecordType | None = None
+    conversions: tuple[Conversion, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,14 +173,27 @@ class ErrorDef:
 class SafeFunction:
     """One function of the safe layer, or with no `function` the getter of a handle's field.
 
-    `name` is unique in the package. With an `owner`, it belongs to that handle class as `member`: a method
-    on the input `receiver`, or a static function where there is none. Names that would clash once restyled
-    are `verbatim`: they are the C names, to be spelled as they are.
+    `name` is unique in its `module`, a sub-namespace whose functions have no owner, or else in the package.
+    With an `owner`, it belongs to that handle class as `member`: a method on the input `receiver`, or a
+    static function where there is none. Names that would clash once restyled are `verbatim`: they are the C
+    names, to be spelled as they are.
 
     `parameters` names the C value for each of `function`'s parameters. The call gives nothing, one output,
-    or several as a record called `record`. Where `outcome.absent` is set, that is optional (a boolean, with
-    no outputs). With `iterates`, the function instead gives an iterator that calls until it is absent.
-    `operator` is one of `+ - * / % & | ^ << >> @`, `neg`, `~` or `[]`.
+    or, where `record` names one, a record of one output or more. Where `outcome.absent` is set, that is
+    optional (a boolean, with no outputs). With `iterates`, the function instead gives an iterator that calls
+    until it is absent.
+
+    `operator` is `[]` or in one of the lists above, and its left operand is the receiver, so it can be
+    reflected if that converts. An in-place one has no outputs; any other has one.
+
+    * `also_function`: it has an owner, and is a plain function of the package too, as `name`, with its inputs
+      in their own order.
+    * `aliases`: pairs of a language and another name for the member (with no owner, for the function), to be
+      spelled as it is.
+    * `is_property`: a method with no other input, and some output.
+    * `constructor`: a static function whose one output is an owned handle of its owner, which has no other.
+    * `short_form`: some inputs have defaults, and a language with neither those nor overloads gives `name`
+      without these inputs, and `name_with` with all.
     """
 
     name: str
@@ -179,6 +213,15 @@ class SafeFunction:
     iterates: bool = False
     operator: str | None = None
     deprecated: str | None = None
+    module: str | None = None
+    also_function: bool = False
+    aliases: tuple[tuple[str, str], ...] = ()
+    is_property: bool = False
+    constructor: bool = False
+    short_form: bool = False
+
+    def aliases_in(self, language: str) -> tuple[str, ...]:
+        return tuple(alias for each, alias in self.aliases if each == language)
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,3 +251,19 @@ class Api:
     verdicts: Mapping[str, Verdict]
     covered: frozenset[str]
     overlay: Path | None = None
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        """The sub-namespaces, in snake case."""
+        return tuple(sorted({each.module for each in self.functions if each.module}))
+
+    @property
+    def tensors(self) -> tuple[Tensor, ...]:
+        """Every tensor that a function takes or gives."""
+        return tuple(
+            shape
+            for function in self.functions
+            for values in (function.arguments.inputs, function.outputs)
+            for value in values
+            if isinstance(shape := value.shape, Tensor)
+        )

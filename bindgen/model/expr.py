@@ -39,6 +39,8 @@ STATUS = "c-status"  # `Outcome.status`, evaluated once, right after the call
 ERRNO = "c-errno"  # errno as the call left it
 SELF = "c-self"  # the pointer that is being freed, retained, initialised or disposed of
 MESSAGE = "c-message"  # the text of a callback's exception, as zero-terminated UTF-8
+# The path of the folder that holds `Library.data`, zero-terminated. It is only ever a whole `Computed.value`.
+DATA_FOLDER = "c-data-folder"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,14 @@ class Length:
     """
 
     name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dimension:
+    """The size along `axis` of the tensor that the caller passed as `name`."""
+
+    name: str
+    axis: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +126,9 @@ class Conditional:
     otherwise: Expr
 
 
-Expr: TypeAlias = Number | Raw | Length | Load | Member | Ancestor | Call | Unary | Binary | Conditional
+Expr: TypeAlias = (
+    Number | Raw | Length | Dimension | Load | Member | Ancestor | Call | Unary | Binary | Conditional
+)
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 

@@ -41,11 +41,15 @@ class Sources:
 
 @dataclass(frozen=True, slots=True)
 class CMakeProject:
-    """A CMake project whose `target` is the library. `options` become `-DNAME=value`."""
+    """A CMake project whose `target` is the library. `options` become `-DNAME=value`.
+
+    A `prebuilt` one is built when packaging even for Rust, whose crate then embeds it as it does a `bundle`.
+    """
 
     folder: Path
     target: str
     options: Mapping[str, str] = field(default_factory=dict)
+    prebuilt: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +84,11 @@ class PackageNames:
 
 @dataclass(frozen=True, slots=True)
 class Library:
-    """`name` is a lower-case identifier. `init` is a function without parameters to call once, first."""
+    """`name` is a lower-case identifier. `init` is a function without parameters to call once, first.
+
+    `manager` names the manager class. `data` lists files, each with a name of its own, that travel in the
+    package and lie in one folder (`expr.DATA_FOLDER`) when it runs.
+    """
 
     name: str
     version: str
@@ -88,6 +96,8 @@ class Library:
     binary: Binary
     names: PackageNames
     init: str | None = None
+    manager: str = "Manager"
+    data: tuple[Path, ...] = ()
 
     @property
     def path_variable(self) -> str:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from bindgen.model import ctype as c
-from bindgen.model.expr import Call, Expr, HandlePath
+from bindgen.model.expr import Call, Expr, HandlePath, Number, joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +126,53 @@ class Items:
         return isinstance(self.element, Scalar) and not isinstance(self.element.ctype, c.Bool)
 
 
+ElementName: TypeAlias = Literal[
+    "bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",
+    "float16", "bfloat16", "float32", "float64",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Tensor:
+    """A pointer to numbers in several dimensions, row-major and contiguous, and never null towards C.
+
+    It is only ever a whole argument or output of a function. `element` is what C sees (`uint16_t` for the
+    16-bit floats), and `dtype` what the bits mean. `axes` spells each of `dimensions` as the contract does.
+
+    Towards C, a backend checks only `dtype` and the rank: requirements test the sizes, through `Dimension`.
+    C writes to the caller's own elements if it is `writable`. From C, one with no `memory` is the very tensor
+    that a `Reserved` made. Any other is copied, with `dimensions` as they are after the call; a negative one
+    is an error, as is a null pointer unless one of them is 0.
+    """
+
+    ctype: c.CType
+    element: Scalar
+    dtype: ElementName
+    dimensions: tuple[Expr, ...]
+    axes: tuple[str, ...]
+    writable: bool = False
+    memory: Memory | None = None
+
+    @property
+    def rank(self) -> int:
+        return len(self.dimensions)
+
+    @property
+    def fixed(self) -> tuple[int | None, ...]:
+        """Each dimension's size where that is a constant."""
+        return tuple(int(each.value) if isinstance(each, Number) else None for each in self.dimensions)
+
+    @property
+    def stride(self) -> int:
+        """The size of one element."""
+        return 1 if isinstance(self.element.ctype, c.Bool) else self.element.ctype.size
+
+    @property
+    def count(self) -> Expr:
+        """How many elements it has."""
+        return joined("*", list(self.dimensions)) if self.dimensions else Number(1)
+
+
 @dataclass(frozen=True, slots=True)
 class Handle:
     """A pointer to one of `Api.handles`. Towards C it is pinned for the call, in a list or struct too.
@@ -197,7 +244,7 @@ class Variant:
 
 
 Shape: TypeAlias = (
-    Scalar | Truth | Choice | Text | Items | Handle | Struct | Boxed | Cursor | Callback | Variant
+    Scalar | Truth | Choice | Text | Items | Tensor | Handle | Struct | Boxed | Cursor | Callback | Variant
 )
 
 
@@ -230,6 +277,8 @@ def described(shape: Shape) -> str:
             text = "path" if path else "string"
         case Items(element=element):
             text = f"[{described(element)}]"
+        case Tensor(dtype=dtype, axes=axes):
+            text = f"{dtype}[{', '.join(axes)}]"
         case Boxed(inner=inner):
             text = described(inner)
         case Handle(handle=handle, ownership=ownership):

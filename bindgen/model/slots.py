@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from bindgen.model import ctype as c
 from bindgen.model.expr import Call, Expr
-from bindgen.model.shapes import Shape
+from bindgen.model.shapes import Shape, Tensor
 
 When: TypeAlias = Literal["always", "success"]
 
@@ -15,9 +15,13 @@ NEW_HANDLE = "c-new-handle"
 
 @dataclass(frozen=True, slots=True)
 class Default:
-    """The value of an argument that is left out. None is the absent value; a `Choice` has its integer."""
+    """The value of an argument that is left out. None is the absent value; a `Choice` has its integer.
 
-    value: bool | int | float | str | None
+    A `Boxed` value has that of what it points to, a list of numbers has a tuple, and a handle that converts
+    may have a number, whose Python type picks the conversion.
+    """
+
+    value: bool | int | float | str | tuple[int | float, ...] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,11 @@ class Input:
     With `retained_by`, C keeps the pointer once the call has succeeded: that handle (an input's name, or
     `NEW_HANDLE`) comes to depend on this one, or keeps a native copy of this text, buffer or plain struct
     until it is freed. On a consumed handle it names the new owner, which takes over what it kept alive.
+
+    A handle with `convert` may be given as a number instead: one of its type's `conversions` makes a handle
+    for the call, which joins no manager and is freed after it. A list of numbers that is `one_or_many` may be
+    given as one number. The items of a `varargs` list, of which a function has at most one, may be given one
+    by one.
     """
 
     name: str
@@ -43,6 +52,9 @@ class Input:
     consumed: When | None = None
     retained_by: str | None = None
     doc: str = ""
+    convert: bool = False
+    one_or_many: bool = False
+    varargs: bool = False
 
 
 def answer_name(returned: Input) -> str:
@@ -69,6 +81,9 @@ class Reserved:
 
     `init` is called on it first, as `SELF`. Memory that is `kept` becomes a caller-allocated handle, so it
     comes from the heap, and is freed after that handle's destructor, or at once if no handle results.
+
+    With `tensor`, it is instead the elements of a new tensor of those dimensions, none of which is negative.
+    That has no terminator, need not be zeroed, and is the output whose source is this name.
     """
 
     name: str
@@ -76,6 +91,7 @@ class Reserved:
     count: Expr | None = None
     init: Call | None = None
     kept: bool = False
+    tensor: Tensor | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,10 +124,21 @@ class Registration:
 
 @dataclass(frozen=True, slots=True)
 class Requirement:
-    """A condition on the arguments. Where it is false the call is refused with `message`."""
+    """A condition on the arguments. Where it is false the call is refused with `message`.
+
+    Where there are `values`, the message has one `{}` for each, which stands for it in decimal.
+    """
 
     condition: Expr
     message: str
+    values: tuple[Expr, ...] = ()
+
+    @property
+    def pieces(self) -> tuple[str | Expr, ...]:
+        """The message as texts and values to join."""
+        texts = self.message.split("{}", len(self.values))
+        mixed = (piece for pair in zip(texts, self.values, strict=False) for piece in pair)
+        return tuple(piece for piece in (*mixed, texts[-1]) if piece != "")
 
 
 @dataclass(frozen=True, slots=True)
