@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 
 /** Debug traces, warnings, and failures that have no caller to be thrown to. */
 final class BindgenFailures {
-    private static final boolean DEBUG = Boolean.getBoolean("bindgen_name.debug");
+    static final boolean DEBUG = Boolean.getBoolean("bindgen_name.debug");
 
     static volatile Consumer<? super Throwable> handler;
 

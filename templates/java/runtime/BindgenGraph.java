@@ -10,8 +10,8 @@ import java.util.Set;
 /** Which native objects depend on which. No walk here recurses, so chains may be of any length. */
 final class BindgenGraph {
     /**
-     * Guards the shape of things: edges, managers' lists and the callback table. It is never held
-     * across C or the user's code, and an ordinary call never takes it.
+     * Guards the shape of things: edges, the tree of managers and the callback table. It is never held
+     * across C or the user's code. An ordinary call never takes it, nor does a plain node.
      */
     static final Object LOCK = new Object();
 
@@ -35,6 +35,8 @@ final class BindgenGraph {
 
     /** Adds an edge; with a stamp, the dependency is really a borrow that can end. Needs the lock. */
     static void link(BindgenNode dependent, BindgenNode dependency, BindgenLease.Stamp stamp) {
+        dependent.entangle();
+        dependency.entangle();
         Edge edge = new Edge(dependent, dependency, stamp);
         edge.nextDependency = dependent.dependencies;
         dependent.dependencies = edge;
@@ -100,6 +102,7 @@ final class BindgenGraph {
     }
 
     private static boolean mark(BindgenNode node, Throwable closedAt) {
+        node.entangle();
         if (node.isClosed()) {
             return false;
         }

@@ -1,31 +1,18 @@
 package bindgen_package;
 
-/** A link in one of a manager's circular lists, guarded by the graph's lock. */
+/** What a manager can have to close: a native object, another resource, or a child. */
 class BindgenMember {
-    /** The manager that will close this member, or null. */
+    /** The manager that will close this member, or null. It is always null for a child. */
     BindgenRoster roster;
 
-    private BindgenMember older = this;
-    private BindgenMember newer = this;
+    /** Its place in the {@link BindgenMembers} that holds it, whose latch guards it. */
+    int index;
 
-    /** Appends to the list of which this is the head. */
-    final void append(BindgenMember member) {
-        member.older = older;
-        member.newer = this;
-        older.newer = member;
-        older = member;
-    }
-
-    /** Returns the newest member of the list of which this is the head, or null. */
-    final BindgenMember newest() {
-        return older == this ? null : older;
-    }
-
+    /** Leaves its manager, if it has one. */
     final void unlink() {
-        older.newer = newer;
-        newer.older = older;
-        older = this;
-        newer = this;
-        roster = null;
+        BindgenRoster from = roster;
+        if (from != null) {
+            from.members.remove(this);
+        }
     }
 }

@@ -10,6 +10,10 @@ import java.lang.invoke.VarHandle;
  * <p>A node with a guard or a home counts its calls in a plain field that those protect. Any other
  * counts them in {@code state}. Whoever removes the last obstacle to the destructor of a closing
  * node (a call, a dependent) offers the node to a {@link BindgenSweep}.
+ *
+ * <p>A <em>plain</em> node has had no edge, callback or block, and is in the manager that it was made in.
+ * It is made and closed without the graph's lock. So whoever holds that lock, and is about to act on
+ * whether a node is closed, first calls {@link #entangle}.
  */
 final class BindgenNode extends BindgenMember {
     private static final long CALL = 1L;
@@ -21,6 +25,7 @@ final class BindgenNode extends BindgenMember {
     private static final long CONSUMING = 1L << 58;
     private static final long CLOSING = 1L << 59;
     private static final long FREED = 1L << 60;
+    private static final long PLAIN = 1L << 61;
     private static final int ALONE = -1;
     private static final VarHandle STATE;
 
@@ -64,6 +69,33 @@ final class BindgenNode extends BindgenMember {
         this.guard = guard;
         this.home = home;
         STATE.set(this, guard != null || home != null ? GUARDED : 0L);
+    }
+
+    /** Only for a node that no other thread has seen. */
+    void makePlain() {
+        STATE.set(this, (long) STATE.get(this) | PLAIN);
+    }
+
+    /** From now on, closing takes the graph's lock. */
+    void entangle() {
+        if ((state & PLAIN) != 0) {
+            STATE.getAndBitwiseAnd(this, ~PLAIN);
+        }
+    }
+
+    /** Closes an idle, unguarded, plain node and wins the right to run its destructor, or does nothing. */
+    boolean closeAndClaim() {
+        return STATE.compareAndSet(this, PLAIN, CLOSING | FREED);
+    }
+
+    /** Closes a plain node that is open, or does nothing. */
+    boolean closeIfPlain() {
+        for (long seen = state; (seen & (PLAIN | CLOSING)) == PLAIN; seen = state) {
+            if (STATE.compareAndSet(this, seen, seen | CLOSING)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void enter(String name, boolean exclusive) {

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /**
  * What a {@link Manager} has to close, with no strong path to a wrapper, so that the backstop can
- * hold it. The graph's lock guards it.
+ * hold it. The graph's lock guards it, except that plain nodes come and go without that lock.
  */
 final class BindgenRoster extends BindgenMember {
     /** An attached resource that is not one of our handles. The base manager's pins keep it alive. */
@@ -20,15 +20,15 @@ final class BindgenRoster extends BindgenMember {
     private static long created;
 
     final long serial = ++created;
-    final BindgenMember members = new BindgenMember();
+    final BindgenMembers members = new BindgenMembers();
     volatile boolean closed;
-    boolean capped;
+    volatile boolean capped;
     BindgenBackstop backstop;
 
     private final BindgenRoster parent;
     private final int depth;
     private final WeakReference<Map<Object, Object>> pins;
-    private final BindgenMember children = new BindgenMember();
+    private final BindgenMembers children = new BindgenMembers();
 
     BindgenRoster(Map<Object, Object> pins) {
         this.parent = null;
@@ -40,7 +40,7 @@ final class BindgenRoster extends BindgenMember {
         this.parent = parent;
         this.depth = parent.depth + 1;
         this.pins = parent.pins;
-        parent.children.append(this);
+        parent.children.add(this, null);
     }
 
     /** Returns whether this is the other roster or one of its descendants. */
@@ -61,17 +61,17 @@ final class BindgenRoster extends BindgenMember {
     }
 
     void add(BindgenMember member) {
-        members.append(member);
-        member.roster = this;
+        members.add(member, this);
     }
 
     /** Takes a node from its manager, or from the backstop. */
     static void remove(BindgenNode node) {
-        if (node.roster != null) {
+        BindgenRoster roster = node.roster;
+        if (roster != null) {
             if (node.kept != null) {
-                node.roster.unpin(node);
+                roster.unpin(node);
             }
-            node.unlink();
+            roster.members.remove(node);
         } else if (node.backstop != null) {
             node.backstop.cancel();
             node.backstop = null;
@@ -95,6 +95,7 @@ final class BindgenRoster extends BindgenMember {
         int handles = 0;
         for (BindgenRoster current = this; current != parent; ) {
             AutoCloseable resource = null;
+            BindgenRoster childless = null;
             synchronized (BindgenGraph.LOCK) {
                 current.closed = true;
                 BindgenMember member = current.members.newest();
@@ -102,6 +103,8 @@ final class BindgenRoster extends BindgenMember {
                     current = child;
                 } else if (member instanceof BindgenNode node) {
                     BindgenGraph.close(node, sweep);
+                    node.unlink(); // Another thread may have closed it, and not yet taken it out.
+                    childless = current;
                     handles++;
                 } else if (member instanceof Guest guest) {
                     // Once the manager is unreachable, whether a guest is still there is chance.
@@ -109,7 +112,9 @@ final class BindgenRoster extends BindgenMember {
                     guest.unlink();
                     unpin(resource);
                 } else {
-                    current.unlink();
+                    if (current.parent != null) {
+                        current.parent.children.remove(current);
+                    }
                     if (current.backstop != null) {
                         current.backstop.cancel();
                     }
@@ -120,6 +125,12 @@ final class BindgenRoster extends BindgenMember {
                 sweep.attempt(resource);
             }
             sweep.run();
+            while (childless != null
+                    && childless.members.newest() instanceof BindgenNode node
+                    && sweep.closePlain(node)) {
+                sweep.run();
+                handles++;
+            }
         }
         return handles;
     }

@@ -46,6 +46,21 @@ final class BindgenSweep {
         }
     }
 
+    /** Closes a node, and frees or queues it, if that needs no lock; returns whether it did. */
+    boolean closePlain(BindgenNode node) {
+        boolean claimed = node.closeAndClaim();
+        if (!claimed && !node.closeIfPlain()) {
+            return false;
+        }
+        node.unlink();
+        if (claimed) {
+            destroy(node);
+        } else {
+            push(node);
+        }
+        return true;
+    }
+
     void run() {
         while (next != null) {
             Object work = next;

@@ -41,8 +41,9 @@ final class BindgenTies {
             return new BindgenKept(null, true);
         }
         if (node.kept == null) {
+            node.entangle();
             node.kept = new BindgenKept(of(owner).callbacks, node.isClosed());
-            if (node.roster != null) {
+            if (node.roster != null && !node.isClosed()) {
                 owner.bindgenManager.bindgenPins.put(node, owner);
             }
         }
@@ -58,6 +59,7 @@ final class BindgenTies {
         List<BindgenGuard> borrowed = new ArrayList<>();
         try {
             synchronized (BindgenGraph.LOCK) {
+                target.entangle();
                 if (dependency.isClosed()) {
                     throw target.refusal(dependency.bindgenName);
                 }

@@ -82,7 +82,15 @@ final class BindgenType<T extends Handle> {
      * @param dependencies entered handles or their dependencies; nulls are skipped
      */
     T own(long address, Manager manager, Handle... dependencies) {
-        return address == 0 ? null : adopt(address, manager, null, null, NONE, dependencies);
+        if (address == 0 || dependencies.length == 0) {
+            return own(address, manager);
+        }
+        return adopt(address, manager, null, null, NONE, dependencies);
+    }
+
+    /** As {@link #own(long, Manager, Handle...)}, for an object that depends on nothing. */
+    T own(long address, Manager manager) {
+        return address == 0 ? null : adoptPlain(address, manager);
     }
 
     /**
@@ -174,6 +182,21 @@ final class BindgenType<T extends Handle> {
 
     private T wrap(BindgenNode node, Handle[] parents) {
         return constructor.apply(new Seed(name, node.address, node, null, BindgenLease.NONE, parents));
+    }
+
+    private T adoptPlain(long address, Manager manager) {
+        if (manager != null && threading != Threading.CONFINED && !BindgenFailures.DEBUG) {
+            BindgenNode node = newNode(address, null, null);
+            node.owned = true;
+            node.makePlain();
+            T handle = wrap(node, NONE);
+            handle.bindgenBeginIn(manager);
+            if (manager.bindgenRoster.members.offer(node, manager.bindgenRoster)) {
+                Reference.reachabilityFence(manager);
+                return handle;
+            }
+        }
+        return adopt(address, manager, null, null, NONE, NONE);
     }
 
     private T adopt(

@@ -1,5 +1,7 @@
 package bindgen_package;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 
 /**
@@ -21,6 +23,16 @@ public abstract class Handle implements AutoCloseable {
      * Everything else happens between the two. Leaving or wrapping can run destructors, so read errno
      * and the library's last error first. Leaving never throws, and fences the handle.
      */
+    private static final VarHandle BINDGEN_MANAGER;
+
+    static {
+        try {
+            BINDGEN_MANAGER = MethodHandles.lookup().findVarHandle(Handle.class, "bindgenManager", Manager.class);
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
     final String bindgenName;
     final long bindgenAddress;
     final BindgenNode bindgenNode;
@@ -59,6 +71,15 @@ public abstract class Handle implements AutoCloseable {
         if (bindgenIsBorrowed()) {
             return;
         }
+        BindgenSweep sweep = new BindgenSweep();
+        if (bindgenNode.home != null || !sweep.closePlain(bindgenNode)) {
+            bindgenCloseEntangled();
+        }
+        Reference.reachabilityFence(this);
+        sweep.runAndThrow();
+    }
+
+    private void bindgenCloseEntangled() {
         BindgenHome home = bindgenNode.home;
         if (home != null && home.isCurrent()) {
             home.deliver();
@@ -298,6 +319,11 @@ public abstract class Handle implements AutoCloseable {
 
     final BindgenHome bindgenHome() {
         return bindgenNode.home != null ? bindgenNode.home : bindgenLease.home();
+    }
+
+    /** Names the manager of a handle that no other thread has seen, and so needs no fence. */
+    final void bindgenBeginIn(Manager manager) {
+        BINDGEN_MANAGER.setRelease(this, manager);
     }
 
     /** Gives an open, owned handle to a manager or, for null, the backstop. Needs the lock. */

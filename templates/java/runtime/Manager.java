@@ -237,13 +237,26 @@ public final class Manager extends Factories implements AutoCloseable {
             return chosen;
         }
         for (Handle argument : arguments) {
-            Manager manager = argument == null ? null : argument.bindgenOwner.bindgenManager;
-            if (manager != null
-                    && (chosen == null || manager.bindgenRoster.serial > chosen.bindgenRoster.serial)) {
-                chosen = manager;
-            }
+            chosen = bindgenNewer(chosen, argument);
         }
         return chosen;
+    }
+
+    static Manager bindgenFor(Handle argument) {
+        Manager scope = currentScope();
+        return scope != null ? scope : bindgenNewer(null, argument);
+    }
+
+    static Manager bindgenFor(Handle first, Handle second) {
+        Manager scope = currentScope();
+        return scope != null ? scope : bindgenNewer(bindgenNewer(null, first), second);
+    }
+
+    private static Manager bindgenNewer(Manager chosen, Handle argument) {
+        Manager manager = argument == null ? null : argument.bindgenOwner.bindgenManager;
+        boolean newer = manager != null
+                && (chosen == null || manager.bindgenRoster.serial > chosen.bindgenRoster.serial);
+        return newer ? manager : chosen;
     }
 
     /** Drops scopes that have closed, in whatever order and on whatever thread. */
@@ -262,6 +275,9 @@ public final class Manager extends Factories implements AutoCloseable {
         List<Handle> escaping = new ArrayList<>();
         synchronized (BindgenGraph.LOCK) {
             for (AutoCloseable resource : found) {
+                if (resource instanceof Handle handle) {
+                    handle.bindgenNode.entangle();
+                }
                 BindgenRoster roster = rosterOf(resource);
                 boolean own = roster != null && roster.isWithin(bindgenRoster);
                 boolean above = roster != null && parent.bindgenRoster.isWithin(roster);
@@ -320,6 +336,7 @@ public final class Manager extends Factories implements AutoCloseable {
     }
 
     private static void checkMovable(Handle handle) {
+        handle.bindgenNode.entangle();
         if (handle.isClosed()) {
             throw handle.bindgenNode.explain(handle.bindgenName + " is closed");
         }
