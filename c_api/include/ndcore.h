@@ -16,6 +16,7 @@
 #define NDCORE_H
 
 #include "ndcore/array.h"
+#include "ndcore/autograd.h"
 #include "ndcore/creation.h"
 #include "ndcore/elementwise.h"
 #include "ndcore/exchange.h"
