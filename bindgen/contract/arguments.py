@@ -5,20 +5,23 @@ from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 
 from bindgen.contract.context import Site
+from bindgen.contract.defaults import check_fits, default_of
 from bindgen.contract.enums import admits
 from bindgen.contract.expressions import ZERO, Scope
 from bindgen.contract.matching import Slot, find
 from bindgen.contract.naming import Labels, label
 from bindgen.contract.registrations import CALLBACK_KEYS, registrations_of
 from bindgen.contract.rule import Rule, Unexplained
+from bindgen.contract.tensors import agreement, dimension_slots, tensor_of
 from bindgen.contract.values import LENGTH_KEYS, count_of, shape_of, unit_of
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model import shapes
 from bindgen.model.api import HandleType
-from bindgen.model.slots import NEW_HANDLE, Arguments, Computed, Default, Input, Requirement
+from bindgen.model.slots import NEW_HANDLE, Arguments, Computed, Input, Requirement
 
-_INPUT_KEYS = ("default", "range", "closed", "consumed", "retained_by", "exclusive", "inout")
+_SURFACE_KEYS = ("convert", "one_or_many", "varargs", "python_name")
+_INPUT_KEYS = ("default", "range", "closed", "consumed", "retained_by", "exclusive", "inout", *_SURFACE_KEYS)
 
 
 def label_of(slot: Slot, site: Site) -> str:
@@ -78,11 +81,13 @@ class Inbound:
     inputs: list[Input] = field(default_factory=list)
     computed: dict[str, Computed] = field(default_factory=dict)
     requirements: list[Requirement] = field(default_factory=list)
+    measured_by: dict[str, str] = field(default_factory=dict)
 
     def build(self, slots: list[Slot]) -> Arguments:
         registrations = registrations_of(self.site, slots, self.section)
         hidden = {name for each in registrations for name in (each.user_data, each.destroy)}
         hidden |= {length.name for slot in slots if (length := length_slot(slot, self.site))}
+        hidden |= {each.name for slot in slots for each in dimension_slots(slot, self.site).values()}
         hidden |= {self.site.neighbour(slot.rule, "tag").name for slot in slots if "tag" in slot.rule}
         positions = {name: index for each in registrations for index, name in enumerate(each.callbacks)}
         for slot in slots:
@@ -92,6 +97,8 @@ class Inbound:
             elif slot.name in positions:
                 slot.rule.only((*CALLBACK_KEYS, "nullable", "default"), f"{site.what}, a callback")
                 self._add(site, slot, site.context.callback(site, slot, positions[slot.name]))
+            elif "shape" in slot.rule and self.section == "params":
+                self._tensor(site, slot)
             elif slot.name not in hidden:
                 self._input(site, slot)
         self._check_order()
@@ -110,13 +117,44 @@ class Inbound:
         plain = c.resolved(slot.ctype)
         if not isinstance(plain, c.Int | c.EnumType | c.Bool | c.Float | c.Pointer):
             raise slot.rule.misfit("fixed", f"{site.what} is not a number or pointer", "remove `fixed`")
-        value = site.scope.expression(slot.rule, "fixed")
+        if slot.rule["fixed"] == "DATA_FOLDER" and "DATA_FOLDER" not in site.context.header.constants:
+            value = self._data_folder(site, slot)
+        else:
+            value = site.scope.expression(slot.rule, "fixed")
         if isinstance(value, e.Number) and not isinstance(plain, c.Pointer):
-            _check_fits(value.value, slot, "fixed")
+            check_fits(value.value, slot.ctype, slot, "fixed")
         if isinstance(plain, c.Pointer) and not _is_address(value, plain):
             fix = "give `NULL`; or, for a pointer to that number, add `inout` or `single`"
             raise slot.rule.misfit("fixed", f"{site.what} is a pointer, but is fixed to a number", fix)
         self.computed[slot.name] = Computed(slot.name, slot.ctype, value, boxed)
+
+    def _data_folder(self, site: Site, slot: Slot) -> e.Expr:
+        plain = c.resolved(slot.ctype)
+        pointee = c.integer_of(plain.pointee) if isinstance(plain, c.Pointer) and plain.const else None
+        if self.section != "params" or not pointee or pointee.size != 1:
+            cause = f"{site.what} is not a `const char *` parameter, so it cannot be DATA_FOLDER"
+            raise slot.rule.misfit("fixed", cause, "remove `fixed`")
+        if not site.context.root.each("data"):
+            raise slot.rule.misfit("fixed", "the package has no data folder", "list its files under `data`")
+        return e.Raw(e.DATA_FOLDER, slot.ctype)
+
+    def _tensor(self, site: Site, slot: Slot) -> None:
+        tensor = tensor_of(site, slot.ctype, slot.rule.without("inout", "python_name"))
+        writable = (
+            isinstance(tensor.ctype, c.Pointer) and not tensor.ctype.const and "readonly" not in slot.rule
+        )
+        shown = self._add(site, slot, replace(tensor, writable=writable)).label
+        named = dimension_slots(slot, site)
+        for axis, (size, text) in enumerate(zip(tensor.dimensions, tensor.axes, strict=True)):
+            given, neighbour = e.Dimension(slot.name, axis), named.get(axis)
+            if neighbour and neighbour.name not in self.computed:
+                self.computed[neighbour.name] = Computed(neighbour.name, neighbour.ctype, given)
+                self.measured_by[neighbour.name] = f"{text} (axis {axis} of {shown})"
+                if "range" in neighbour.rule:
+                    self._range(site, neighbour.rule, given, self.measured_by[neighbour.name])
+            else:
+                meaning = self.measured_by.get(neighbour.name, text) if neighbour else text
+                self.requirements.append(agreement(given, shown, size, meaning))
 
     def _input(self, site: Site, slot: Slot) -> None:
         rule = slot.rule.without(*_INPUT_KEYS)
@@ -152,18 +190,42 @@ class Inbound:
             raise rule.misfit(
                 key, f"`{key}` does not fit {site.what}, which is no handle argument", "remove it"
             )
+        self._check_surface(site, rule, shape)
         made = Input(
             slot.name,
             self.labels.fresh(label_of(slot, site)),
             shape,
-            _default(site, slot, shape),
+            default_of(site, slot, shape),
             exclusive=bool(rule.given("consumed", "exclusive")),
             consumed=rule.get("consumed") or None,
             retained_by=self._holder(site, slot, shape),
             doc=slot.doc,
+            convert="convert" in rule,
+            one_or_many="one_or_many" in rule,
+            varargs="varargs" in rule,
+            python_name=rule.get("python_name"),
         )
         self.inputs.append(made)
         return made
+
+    def _check_surface(self, site: Site, rule: Rule, shape: shapes.Shape) -> None:
+        items = shape if isinstance(shape, shapes.Items) and not shape.writable else None
+        numbers = bool(items and items.numeric)
+        handles = bool(items and isinstance(items.element, shapes.Handle))
+        needs = {
+            "convert": (isinstance(shape, shapes.Handle), "a handle argument"),
+            "one_or_many": (numbers, "an argument that is a list of numbers for C to read"),
+            "varargs": (numbers or handles, "an argument that is a list of handles or numbers for C to read"),
+            "python_name": (True, "a function's parameter"),
+        }
+        for key in rule.given(*needs):
+            fits, wanted = needs[key]
+            if not fits or self.section != "params":
+                raise rule.misfit(
+                    key, f"`{key}` does not fit {site.what}, which is not {wanted}", "remove it"
+                )
+        if rule.one_of("one_or_many", "varargs") == "varargs" and any(each.varargs for each in self.inputs):
+            raise rule.misfit("varargs", f"`{site.owner}` has two lists with `varargs`", "keep it on one")
 
     def _holder(self, site: Site, slot: Slot, shape: shapes.Shape) -> str | None:
         rule = slot.rule
@@ -291,31 +353,3 @@ def _is_address(value: e.Expr, pointer: c.Pointer) -> bool:
         case e.Conditional(_, first, second):
             return _is_address(first, pointer) and _is_address(second, pointer)
     return isinstance(c.resolved(e.type_of(value) or c.Void()), c.Pointer | c.Array | c.RecordType)
-
-
-def _check_fits(value: int | float, slot: Slot, key: str) -> None:
-    if integer := c.integer_of(slot.ctype):
-        bits = 8 * integer.size
-        lowest = -(1 << bits - 1) if integer.signed else 0
-        if not isinstance(value, int) or not lowest <= value < lowest + (1 << bits):
-            raise slot.rule.misfit(
-                key, f"{value} does not fit `{slot.name}`, a C {integer.name}", "give one that does"
-            )
-
-
-def _default(site: Site, slot: Slot, shape: shapes.Shape) -> Default | None:
-    rule = slot.rule
-    if (value := rule.get("default")) is None:
-        return None
-    if value == "NULL" and shapes.is_nullable(shape):
-        return Default(None)
-    if isinstance(shape, shapes.Text) and isinstance(value, str) and value != "NULL":
-        return Default(value)
-    if not isinstance(shape, shapes.Scalar | shapes.Truth | shapes.Choice):
-        fix = 'only numbers and strings have defaults, and "NULL" needs `nullable`'
-        raise rule.misfit("default", f"the default does not fit {site.what}", fix)
-    number = Scope(site.context.header).constant(rule, "default").value
-    if isinstance(shape, shapes.Truth) or isinstance(shape.ctype, c.Bool):
-        return Default(bool(number))
-    _check_fits(number, slot, "default")
-    return Default(float(number) if isinstance(shape.ctype, c.Float) else number)

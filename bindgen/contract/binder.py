@@ -7,7 +7,9 @@ from pathlib import Path
 
 from bindgen.contract import surface
 from bindgen.contract.callbacks import Callbacks
+from bindgen.contract.clashes import clashes
 from bindgen.contract.context import Context
+from bindgen.contract.conversions import check_converted, with_conversions
 from bindgen.contract.declared import with_declared
 from bindgen.contract.document import Document
 from bindgen.contract.enums import Enums
@@ -78,6 +80,18 @@ def bind_rules(document: Document, library: Library, header: Header, overlay: Pa
     misfits += [*conventions.unfit(), *callbacks.unused()]
     stop_if_wrong()
 
+    functions = distinct(functions)
+    safe = {each.c_name: each for each in functions if each.function}
+    for name, handle in handles.items():
+        with misfits.noted():
+            handles[name] = with_conversions(handle, context, safe)
+    stop_if_wrong()
+    for name, function in safe.items():
+        with misfits.noted():
+            check_converted(function, rules[name], handles)
+    misfits += clashes(functions, rules, context.names)
+    stop_if_wrong()
+
     bound = {each.c_name: each.function for each in functions if each.function}
     api = Api(
         library=library,
@@ -88,7 +102,7 @@ def bind_rules(document: Document, library: Library, header: Header, overlay: Pa
         variants=structs.variants,
         callbacks=callbacks.by_name,
         errors=errors,
-        functions=tuple(distinct(functions)),
+        functions=tuple(functions),
         verdicts=verdicts,
         covered=frozenset(),
         overlay=overlay,

@@ -10,6 +10,7 @@ from bindgen.contract.outcomes import INT, Conventions
 from bindgen.contract.outputs import Outbound, is_buffer, pointee_of, written_value
 from bindgen.contract.rule import Rule, Unexplained
 from bindgen.contract.structs import Structs
+from bindgen.contract.tensors import possible_sizes
 from bindgen.contract.values import LENGTH_KEYS
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
@@ -78,7 +79,8 @@ class FunctionBinder:
             elif not hidden and _is_passed_back(slot, by_pointer):
                 outbound.passed_back(slot)
 
-        arguments = replace(arguments, reserved=tuple(outbound.reserved))
+        requirements = (*arguments.requirements, *possible_sizes(outbound.tensors, arguments.computed))
+        arguments = replace(arguments, reserved=tuple(outbound.reserved), requirements=requirements)
         if "threads" in rule:
             arguments = _from_any_thread(arguments, rule)
         outputs = tuple(outbound.outputs)
@@ -104,7 +106,7 @@ class FunctionBinder:
         plain = c.resolved(slot.ctype)
         if not isinstance(plain, c.Pointer) or plain.const or self.context.handles.of_type(slot.ctype):
             return slot
-        if slot.rule.given("out", "inout", "fixed", "single", "string", *LENGTH_KEYS):
+        if slot.rule.given("out", "inout", "fixed", "single", "string", "shape", *LENGTH_KEYS):
             return slot
         sized = [
             each
@@ -154,10 +156,11 @@ def _measures(rules: FunctionRules) -> set[str]:
     """Names that only say how long an output is."""
     outputs = [rules.result, *(slot.rule for slot in rules.params if "out" in slot.rule)]
     return {
-        rule[key]
+        each
         for rule in outputs
-        for key in rule.given("written", *LENGTH_KEYS)
-        if isinstance(rule[key], str)
+        for key in rule.given("written", "shape", *LENGTH_KEYS)
+        for each in rule.each(key)
+        if isinstance(each, str)
     }
 
 
@@ -210,6 +213,12 @@ def _check(
     name = function.name
     if "short" in rule and arguments.registrations:
         raise rule.misfit("short", f"`{name}` takes a callback, so it cannot be `short`", "remove it")
+    for values in (arguments.inputs, outputs):
+        spelled = [each.python_name or each.label for each in values]
+        if repeated := {each for each in spelled if spelled.count(each) > 1}:
+            raise rule.misfit(
+                "params", f"two values of `{name}` are `{min(repeated)}` in Python", "rename one"
+            )
     holders = [
         *(each.retained_by for each in arguments.inputs),
         *(each.holder for each in arguments.registrations),

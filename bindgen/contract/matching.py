@@ -83,6 +83,18 @@ def selected(pattern: str, names: Collection[str], rule: Rule, what: str, key: s
     return list(found)
 
 
+def _declares(text: str, slot: Slot) -> bool:
+    """Whether the text is the slot's type, or its type and then its name."""
+    named = re.fullmatch(r"(.*[\s*])(\w+)", text)
+    return is_spelled(slot.ctype, named[1] if named and named[2] == slot.name else text)
+
+
+def _own(rule: Rule, slot: Slot) -> Rule:
+    """The rule with the slot's name for each `@` in its extent."""
+    keys = (key for key in ("length", "bytes") if isinstance(rule.get(key), str))
+    return replace(rule, values={**rule.values, **{key: rule[key].replace("@", slot.name) for key in keys}})
+
+
 class SlotMatcher:
     """Applies rules to parameters or fields, and remembers those that never matched."""
 
@@ -98,7 +110,8 @@ class SlotMatcher:
         for selector, rule in chosen:
             hits = {slot.name for slot in slots if self._selects(selector, slot, by_type=key == "types")}
             slots = [
-                replace(slot, rule=slot.rule.then(rule)) if slot.name in hits else slot for slot in slots
+                replace(slot, rule=slot.rule.then(_own(rule, slot))) if slot.name in hits else slot
+                for slot in slots
             ]
             if hits or "optional" in rule:
                 self._matched.add(rule.path)
@@ -115,7 +128,7 @@ class SlotMatcher:
     @staticmethod
     def _selects(selector: str, slot: Slot, *, by_type: bool) -> bool:
         if by_type:
-            return any(is_spelled(slot.ctype, each) for each in patterns.alternatives(selector))
+            return any(_declares(each, slot) for each in patterns.alternatives(selector))
         return patterns.matches(slot.name, selector) or str(slot.position) in patterns.alternatives(selector)
 
     def unmatched(self) -> list[Misfit]:

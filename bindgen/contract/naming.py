@@ -65,6 +65,15 @@ class TypeNames:
                     if rule["name"] in self._labels:
                         raise rule.misfit("name", f"two types are named `{rule['name']}`", "rename one")
                     self._labels.fresh(rule["name"])
+        records = {rule["record"]: rule for _, rule in self._root.tables("functions") if "record" in rule}
+        for rule, key in (*((each, "record") for each in records.values()), (self._root, "manager")):
+            if key in rule:
+                if rule[key] in self._labels:
+                    raise rule.misfit(key, f"two types are named `{rule[key]}`", "rename one")
+                self._labels.fresh(rule[key])
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._labels
 
     def of(self, c_name: str, rule: Rule | None = None) -> str:
         if rule and "name" in rule:
@@ -76,11 +85,11 @@ class TypeNames:
 
 def distinct(functions: list[SafeFunction]) -> list[SafeFunction]:
     """Functions whose names would clash keep their C names."""
-    names = Counter(_folded(each.name) for each in functions)
+    names = Counter((each.module, _folded(each.name)) for each in functions)
     members = Counter((each.owner, _folded(each.member)) for each in functions if each.owner)
     return [
         replace(each, name=each.c_name, member=each.c_name if each.owner else "", verbatim=True)
-        if names[_folded(each.name)] > 1 or members[each.owner or "", _folded(each.member)] > 1
+        if names[each.module, _folded(each.name)] > 1 or members[each.owner or "", _folded(each.member)] > 1
         else each
         for each in functions
     ]

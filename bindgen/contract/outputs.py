@@ -10,18 +10,19 @@ from bindgen.contract.naming import Labels
 from bindgen.contract.ownership import MEMORY_KEYS, owned
 from bindgen.contract.rule import Rule, Unexplained
 from bindgen.contract.structs import Structs
+from bindgen.contract.tensors import tensor_of
 from bindgen.contract.values import BYTE, LENGTH_KEYS, at_most, count_of, shape_of, unit_of
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model import shapes
 from bindgen.model.slots import Computed, Output, Reserved, SizeQuery
 
-_OUTPUT_KEYS = ("out", "valid_on_error", "skip")
+_OUTPUT_KEYS = ("out", "valid_on_error", "skip", "python_name")
 
 
 def is_buffer(slot: Slot) -> bool:
     """Whether an out-parameter is an array to allocate, not a place for C to put one value."""
-    return not slot.rule.given(*MEMORY_KEYS) and bool(slot.count or slot.rule.given(*LENGTH_KEYS))
+    return not slot.rule.given(*MEMORY_KEYS) and bool(slot.count or slot.rule.given("shape", *LENGTH_KEYS))
 
 
 def pointee_of(slot: Slot, site: Site, key: str) -> c.CType:
@@ -45,7 +46,7 @@ def written_value(slot: Slot, pointee: c.CType) -> e.Expr:
 
 @dataclass
 class Outbound:
-    """`site` has the values after the call, and `before` those before it."""
+    """`site` has the values after the call, and `before` those before it. `tensors` are allocated for it."""
 
     site: Site
     before: Scope
@@ -53,19 +54,19 @@ class Outbound:
     labels: Labels = field(default_factory=Labels)
     outputs: list[Output] = field(default_factory=list)
     reserved: list[Reserved] = field(default_factory=list)
+    tensors: dict[str, shapes.Tensor] = field(default_factory=dict)
     query: SizeQuery | None = None
 
     def add(self, label: str, shape: shapes.Shape, source: e.Expr, rule: Rule) -> None:
         if "skip" not in rule:
-            self.outputs.append(Output(self.labels.fresh(label), shape, source, "valid_on_error" in rule))
+            shown, spelled = self.labels.fresh(label), rule.get("python_name")
+            self.outputs.append(Output(shown, shape, source, "valid_on_error" in rule, python_name=spelled))
         elif rule.given("owned", "free") or self._is_disposed(shape.ctype):
             raise rule.misfit("skip", "a value that must be freed would leak", "remove `skip`")
 
     def result(self, ctype: c.CType, rule: Rule) -> None:
         if "skip" not in rule or rule.given("owned", "free") or self._is_disposed(ctype):
-            shape = self._disposed(
-                shape_of(replace(self.site, key="result"), ctype, rule.without(*_OUTPUT_KEYS[1:]))
-            )
+            shape = self._value(replace(self.site, key="result"), ctype, rule.without(*_OUTPUT_KEYS[1:]))
             self.add(rule.get("name", "result"), shape, e.Raw(e.RESULT, ctype), rule)
 
     def parameter(self, slot: Slot, *, hidden: bool) -> None:
@@ -79,6 +80,13 @@ class Outbound:
             self.add(shown, shape, e.Raw(slot.name, slot.ctype), slot.rule)
             return
         pointee = pointee_of(slot, site, "out")
+        if is_buffer(slot) and "shape" in rule:
+            tensor = tensor_of(replace(site, scope=self.before, from_c=False), slot.ctype, rule)
+            made = None if "skip" in slot.rule else tensor
+            self.reserved.append(Reserved(slot.name, tensor.element.ctype, tensor.count, tensor=made))
+            self.tensors[shown] = tensor
+            self.add(shown, tensor, e.Raw(slot.name, slot.ctype), slot.rule)
+            return
         if is_buffer(slot):
             self.add(shown, self._buffer(site, slot, rule), e.Raw(slot.name, slot.ctype), slot.rule)
             return
@@ -96,7 +104,7 @@ class Outbound:
         if not hidden and (
             "skip" not in slot.rule or rule.given("owned", "free") or self._is_disposed(pointee)
         ):
-            shape = self._disposed(shape_of(site, pointee, rule.without("single")))
+            shape = self._value(site, pointee, rule.without("single"))
             init = self.structs.by_name[shape.struct].init if isinstance(shape, shapes.Struct) else None
             self.add(shown, shape, written_value(slot, pointee), slot.rule)
         self.reserved.append(Reserved(slot.name, pointee, init=init))
@@ -117,6 +125,11 @@ class Outbound:
             shape_of(site, pointee, Rule(slot.rule.path, kept)),
             written_value(slot, pointee),
             slot.rule,
+        )
+
+    def _value(self, site: Site, ctype: c.CType, rule: Rule) -> shapes.Shape:
+        return (
+            tensor_of(site, ctype, rule) if "shape" in rule else self._disposed(shape_of(site, ctype, rule))
         )
 
     def _is_disposed(self, ctype: c.CType) -> bool:

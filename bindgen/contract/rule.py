@@ -14,7 +14,7 @@ KeyPath: TypeAlias = tuple[str | int, ...]
 # A later rule that names one key of a group replaces the whole group.
 _GROUPS = (
     {"owned", "retain", "borrowed", "until", "static", "copied", "free"},
-    {"length", "bytes", "zero_terminated", "single"},
+    {"length", "bytes", "zero_terminated", "single", "shape"},
     {"string", "path"},
     {"out", "inout"},
     {"absent", "end"},

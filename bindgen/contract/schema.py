@@ -7,11 +7,18 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from bindgen.contract.rule import KeyPath, Misfit, nearest, spelled
-from bindgen.model import patterns
+from bindgen.model import api, patterns
 
 FORMAT = 1
 MAX_DEPTH = 16
-OPERATORS = ("+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "@", "neg", "~", "[]")
+OPERATORS = (
+    *api.BINARY_OPERATORS,
+    *api.COMPARING_OPERATORS,
+    *api.IN_PLACE_OPERATORS,
+    *api.UNARY_OPERATORS,
+    "[]",
+)
+LANGUAGES = ("java", "scala", "clojure", "rust", "python")
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,10 @@ def _list(kind: Leaf) -> Leaf:
     return Leaf(f"{kind.description}, or a list of them", accepts)
 
 
+def _only_list(kind: Leaf, description: str) -> Leaf:
+    return Leaf(description, lambda value: isinstance(value, list) and all(map(kind.accepts, value)))
+
+
 def _word(*choices: str) -> Leaf:
     return Leaf(" or ".join(f'"{each}"' for each in choices), lambda value: value in choices)
 
@@ -63,6 +74,13 @@ TEXT = Leaf("a string that is not empty", lambda value: ANY_TEXT.accepts(value) 
 NAME = Leaf(
     "an identifier", lambda value: isinstance(value, str) and value.isascii() and value.isidentifier()
 )
+LOWER_NAME = Leaf(
+    "an identifier in lower case",
+    lambda value: NAME.accepts(value) and value[0].isalpha() and value.islower(),
+)
+TYPE_NAME = Leaf(
+    "an identifier that starts with a capital", lambda value: NAME.accepts(value) and value[0].isupper()
+)
 PATTERN = Leaf(f"a pattern of at most {patterns.MAX_ALTERNATIVES} alternatives", _is_pattern)
 EXPRESSION = Leaf("an integer or an expression", _either(INTEGER, TEXT).accepts)
 REFERENCE = Leaf("a parameter's name or position", EXPRESSION.accepts)
@@ -80,13 +98,18 @@ def _flags(names: str) -> dict[str, Kind]:
 VALUE: dict[str, Kind] = {
     **_flags("optional nullable out inout single boolean closed skip path zero_terminated readonly"),
     **_flags("owned retain static copied valid_on_error exclusive destroy_on_error replaces"),
+    **_flags("convert one_or_many varargs"),
     **dict.fromkeys(("length", "bytes", "written"), EXPRESSION),
     **dict.fromkeys(("borrowed", "retained_by", "user_data", "destroy", "holder"), REFERENCE),
     **dict.fromkeys(("element", "free", "tag", "callback"), TEXT),
     "name": NAME,
+    "python_name": Leaf(
+        "an identifier that starts with a letter", lambda value: NAME.accepts(value) and value[0].isalpha()
+    ),
+    "shape": _only_list(EXPRESSION, 'a list of integers and expressions, such as ["rows", 3]'),
     "enum": _either(TEXT, FALSE),
     "fixed": _either(NUMBER, TEXT),
-    "default": _either(NUMBER, FLAG, ANY_TEXT),
+    "default": _either(NUMBER, FLAG, ANY_TEXT, _only_list(_either(NUMBER, TEXT), "a list of numbers")),
     "range": RANGE,
     "string": _either(FLAG, _word("utf-8", "utf-16")),
     "size_query": _either(FLAG, CODES),
@@ -99,7 +122,7 @@ VALUE: dict[str, Kind] = {
 VALUE |= {"items": VALUE, "fields": Named(VALUE)}
 
 FUNCTION: dict[str, Kind] = {
-    **_flags("optional keep_result short"),
+    **_flags("optional keep_result short function property constructor short_form"),
     **dict.fromkeys(("params", "types"), Named(VALUE)),
     **dict.fromkeys(("absent", "end"), _either(CODES, FALSE)),
     **dict.fromkeys(("raw", "skip"), _either(TEXT, FLAG)),
@@ -112,6 +135,9 @@ FUNCTION: dict[str, Kind] = {
     "name": NAME,
     "method": _either(REFERENCE, FALSE),
     "operator": _word(*OPERATORS),
+    "module": _either(LOWER_NAME, FALSE),
+    "aliases": dict.fromkeys(LANGUAGES, _list(NAME)),
+    "record": TYPE_NAME,
     "threads": _word("any"),
 }
 HANDLE: dict[str, Kind] = {
@@ -119,6 +145,7 @@ HANDLE: dict[str, Kind] = {
     **dict.fromkeys(("free", "errors", "retain"), TEXT),
     "name": NAME,
     "prefix": TEXTS,
+    "from": PATTERNS,
     "depends_on": TEXTS,
     "threads": _word("confined", "send", "shared"),
     "fields": Named(VALUE),
@@ -154,10 +181,16 @@ CALLBACK: dict[str, Kind] = {
 CONTRACT: dict[str, Kind] = {
     **dict.fromkeys(("name", "version", "library", "init"), TEXT),
     **dict.fromkeys(("headers", "include_dirs", "defines", "pkg_config", "targets"), TEXTS),
-    **dict.fromkeys(("sources", "link", "bundle", "strip_prefix"), TEXTS),
+    **dict.fromkeys(("sources", "link", "bundle", "data", "strip_prefix"), TEXTS),
     **dict.fromkeys(("allow", "deny", "allow_files", "deny_files"), PATTERNS),
     "format": INTEGER,
-    "cmake": {"folder": TEXT, "target": TEXT, "options": Named(_either(ANY_TEXT, FLAG, INTEGER))},
+    "manager": TYPE_NAME,
+    "cmake": {
+        "folder": TEXT,
+        "target": TEXT,
+        "prebuilt": FLAG,
+        "options": Named(_either(ANY_TEXT, FLAG, INTEGER)),
+    },
     "java": {"package": TEXT, "group": TEXT, "artifact": TEXT},
     "scala": {"package": TEXT},
     "clojure": {"namespace": TEXT},

@@ -96,7 +96,18 @@ def _cmake(root: Rule, folder: Path) -> CMakeProject | None:
         key: ("ON" if value else "OFF") if isinstance(value, bool) else str(value)
         for key, value in rule.get("options", {}).items()
     }
-    return CMakeProject(next(iter(_existing(rule, "folder", folder)), folder), rule["target"], options)
+    project = next(iter(_existing(rule, "folder", folder)), folder)
+    return CMakeProject(project, rule["target"], options, "prebuilt" in rule)
+
+
+def _data(root: Rule, folder: Path) -> tuple[Path, ...]:
+    named: dict[str, Path] = {}
+    for path in _existing(root, "data", folder):
+        if not path.is_file():
+            raise root.misfit("data", f"{path} is not a file", "list each file by itself")
+        if (other := named.setdefault(path.name.casefold(), path)) != path:
+            raise root.misfit("data", f"{other} and {path} would have one name in the package", "rename one")
+    return tuple(named.values())
 
 
 def library_of(document: Document, folder: Path) -> Library:
@@ -134,4 +145,5 @@ def library_of(document: Document, folder: Path) -> Library:
         bundle=tuple(_absolute(folder, each) for each in root.each("bundle")),
     )
     version = _checked(root, "version", "0.1.0", r"\d+\.\d+\.\d+(-[A-Za-z0-9.-]+)?", "1.2.3")
-    return Library(name, version, sources, binary, _package_names(root, name), root.get("init"))
+    names, manager = _package_names(root, name), root.get("manager", "Manager")
+    return Library(name, version, sources, binary, names, root.get("init"), manager, _data(root, folder))

@@ -8,15 +8,13 @@ from bindgen.contract.declared import record_named
 from bindgen.contract.expressions import Scope, member
 from bindgen.contract.matching import FunctionRules
 from bindgen.contract.naming import label, stripped
-from bindgen.contract.rule import Unexplained
+from bindgen.contract.rule import Rule, Unexplained
 from bindgen.contract.structs import field_slots, read_field
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model import shapes
-from bindgen.model.api import HandleType, SafeFunction
+from bindgen.model.api import IN_PLACE_OPERATORS, UNARY_OPERATORS, HandleType, SafeFunction
 from bindgen.model.slots import Arguments, Input, Output
-
-_UNARY = ("neg", "~")
 
 
 def _prefixes(context: Context, handle: HandleType, function: str) -> list[str]:
@@ -28,37 +26,86 @@ def _prefixes(context: Context, handle: HandleType, function: str) -> list[str]:
 
 def placed(context: Context, function: SafeFunction, rules: FunctionRules) -> SafeFunction:
     rule, c_name = rules.rule, function.c_name
-    general = context.root.each("strip_prefix")
-    receiver = _receiver(context, function, rules)
-    owner = _class_of(context, function, receiver)
+    general, module = context.root.each("strip_prefix"), rule.get("module") or None
+    if module and "method" in rule:
+        raise rule.misfit("method", f"`{c_name}` is in a module, so it is no method", "remove `method`")
+    receiver = None if module else _receiver(context, function, rules)
+    owner = None if module else _class_of(context, function, receiver)
     name = short = label(rule.get("name") or stripped(c_name, general), "call")
-    if owner and "name" not in rule:
+    if module and "name" not in rule:
+        name = stripped(name, [f"{module}_"])
+    elif owner and "name" not in rule:
         short = label(stripped(c_name, [*_prefixes(context, owner, c_name), *general]), "call")
-    elif owner and label(owner.name) not in name:
+    elif owner and label(owner.name) not in name and "function" not in rule:
         name = f"{label(owner.name)}_{name}"
-    operator = rule.get("operator")
-    if operator and (
-        not receiver
-        or len(function.arguments.inputs) != (1 if operator in _UNARY else 2)
-        or len(function.outputs) != 1
-    ):
-        fix = "an operator is a method with one result, and one more argument unless it is unary"
-        raise rule.misfit("operator", f"`{c_name}` cannot be the operator `{operator}`", fix)
-    return replace(
+    several = len(function.outputs) > 1
+    aliases = rule.table("aliases")
+    function = replace(
         function,
         name=name,
         owner=owner.name if owner else None,
         member=short if owner else "",
         receiver=receiver.name if receiver else None,
-        record=context.names.of(f"{name}_result") if len(function.outputs) > 1 else None,
-        operator=operator,
+        record=rule.get("record") or (context.names.of(f"{name}_result") if several else None),
+        operator=rule.get("operator"),
+        module=module,
+        also_function=bool(owner) and "function" in rule,
+        aliases=tuple((language, each) for language in aliases.values for each in aliases.each(language)),
+        is_property="property" in rule,
+        constructor="constructor" in rule,
+        short_form="short_form" in rule and any(each.default for each in function.arguments.inputs),
     )
+    _check_operator(function, rule)
+    _check_role(function, rule)
+    return function
+
+
+def _check_operator(function: SafeFunction, rule: Rule) -> None:
+    operator, in_place = function.operator, function.operator in IN_PLACE_OPERATORS
+    if operator and (
+        not function.receiver
+        or len(function.arguments.inputs) != (1 if operator in UNARY_OPERATORS else 2)
+        or len(function.outputs) != (0 if in_place else 1)
+        or function.record
+    ):
+        fix = (
+            "an in-place operator is a method with one more argument and no result"
+            if in_place
+            else "an operator is a method with one result, and one more argument unless it is unary"
+        )
+        raise rule.misfit("operator", f"`{function.c_name}` cannot be the operator `{operator}`", fix)
+
+
+def _check_role(function: SafeFunction, rule: Rule) -> None:
+    name, inputs, outputs = function.c_name, function.arguments.inputs, function.outputs
+    if "record" in rule and not outputs:
+        raise rule.misfit("record", f"`{name}` gives nothing to put in a record", "remove `record`")
+    if function.is_property and (
+        not function.receiver or len(inputs) > 1 or not outputs or inputs[0].consumed
+    ):
+        fix = (
+            "a property is a method that gives something, takes no other argument and leaves its handle open"
+        )
+        raise rule.misfit("property", f"`{name}` cannot be a property", fix)
+    if not function.constructor:
+        return
+    match outputs:
+        case (Output(shape=shapes.Handle(nullable=False, ownership=shapes.Owned())),) if not (
+            function.module or function.record or (function.outcome and function.outcome.absent)
+        ):
+            if function.receiver:
+                raise rule.misfit(
+                    "method", f"`{name}` is a constructor, so it is no method", "remove `method`"
+                )
+        case _:
+            fix = "a constructor always gives one `owned` handle, and is in no module or record"
+            raise rule.misfit("constructor", f"`{name}` cannot be a constructor", fix)
 
 
 def _receiver(context: Context, function: SafeFunction, rules: FunctionRules) -> Input | None:
     inputs, rule = function.arguments.inputs, rules.rule
     if "method" not in rule:
-        first = inputs[0] if inputs and rule.get("method") is None else None
+        first = inputs[0] if inputs and rule.get("method") is None and "constructor" not in rule else None
         return (
             first if first and isinstance(first.shape, shapes.Handle) and not first.shape.nullable else None
         )

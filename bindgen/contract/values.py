@@ -28,6 +28,9 @@ _ELEMENTS: dict[str, c.CType] = {
 def shape_of(site: Site, ctype: c.CType, rule: Rule, count: int | None = None) -> shapes.Shape:
     """`count` is the bound that the header gives a pointer parameter."""
     plain = c.resolved(ctype)
+    if "shape" in rule:
+        cause = f"{site.what} cannot be a tensor, as only a function's parameters and result can"
+        raise rule.misfit("shape", cause, "give it a `length` instead")
     if handle := site.context.handles.of_type(ctype):
         keys = (*OWNERSHIP_KEYS, "until", "depends_on") if site.from_c else ()
         rule.only(("nullable", *keys), f"{site.what}, a handle{'' if site.from_c else ' that goes to C'}")
@@ -117,7 +120,7 @@ def _flattened(array: c.Array, rule: Rule) -> c.Array:
     return array
 
 
-def _element_type(element: c.CType, rule: Rule, header: Header) -> c.CType:
+def element_type(element: c.CType, rule: Rule, header: Header) -> c.CType:
     if "element" in rule:
         name = rule["element"]
         if name in _ELEMENTS or name in header.typedefs:
@@ -151,7 +154,7 @@ def _sequence(site: Site, ctype: c.Pointer | c.Array, rule: Rule, bound: int | N
         shape = replace(shape, counted=bool(rule.given(*LENGTH_KEYS)))
     else:
         rule.only((*keys, "zero_terminated", "element", "items", "readonly"), f"{site.what}, an array")
-        shape = _items(site, ctype, _element_type(held, rule, header), rule)
+        shape = _items(site, ctype, element_type(held, rule, header), rule)
     shape = replace(shape, nullable=_nullable(ctype, rule))
     if isinstance(ctype, c.Array):
         bound = ctype.count

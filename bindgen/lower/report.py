@@ -82,7 +82,7 @@ def _signature(function: SafeFunction) -> str:
     outputs = ", ".join(described(each.shape) for each in function.outputs)
     if function.outcome and function.outcome.absent:
         outputs = f"{'iterator' if function.iterates else 'optional'} of ({outputs})"
-    name = f"{function.owner}.{function.member}" if function.owner else function.name
+    name = ".".join(filter(None, (function.owner or function.module, function.member or function.name)))
     return (
         f"{name}({inputs})"
         + (f" -> {outputs}" if outputs else "")

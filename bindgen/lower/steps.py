@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from bindgen.model import shapes
 from bindgen.model.api import SafeFunction
-from bindgen.model.expr import DATA_FOLDER, Dimension, Length, Raw, walk
+from bindgen.model.expr import DATA_FOLDER, Dimension, Length, Raw, joined, walk
 from bindgen.model.slots import Arguments, Computed, Input, Output, Registration, Requirement, Reserved
 
 # Each defines the C value of its name, but for a requirement, which checks, and a registration, which
@@ -61,7 +61,9 @@ def ordered(arguments: Arguments) -> tuple[Step, ...]:
 
 def _reads(step: Requirement | Computed | Reserved) -> set[str]:
     match step:
-        case Requirement(expr) | Computed(value=expr):
+        case Requirement(condition, _, values):
+            expr = joined("&&", [condition, *values])
+        case Computed(value=expr):
             pass
         case Reserved(count=count) if count is not None:
             expr = count

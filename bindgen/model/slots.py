@@ -39,7 +39,7 @@ class Input:
     A handle with `convert` may be given as a number instead: one of its type's `conversions` makes a handle
     for the call, which joins no manager and is freed after it. A list of numbers that is `one_or_many` may be
     given as one number. The items of a `varargs` list, of which a function has at most one, may be given one
-    by one.
+    by one, and its default, if it has one, is empty. `python_name` replaces `label` there, spelled as it is.
     """
 
     name: str
@@ -55,6 +55,7 @@ class Input:
     convert: bool = False
     one_or_many: bool = False
     varargs: bool = False
+    python_name: str | None = None
 
 
 def answer_name(returned: Input) -> str:
@@ -157,6 +158,7 @@ class Output:
     """A value that comes from C: `shape`, read from the C value `source`.
 
     One that is `valid_on_error` must be released when the call fails, after the message has been read.
+    `python_name` replaces `label` there, spelled as it is.
     """
 
     label: str
@@ -164,6 +166,7 @@ class Output:
     source: Expr
     valid_on_error: bool = False
     doc: str = ""
+    python_name: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""The kit is a fair judge: its contract leaves out no key, and it notices each misuse."""
+"""The kit is a fair judge: its contract and algebra's leave out no key, and it notices each misuse."""
 
 import re
 import signal
@@ -69,9 +69,10 @@ def keys_in(value):
             yield from keys_in(each)
 
 
-def test_the_contract_uses_every_documented_key():
+def test_the_contracts_use_every_documented_key():
     reference = (ROOT / "docs/contract.md").read_text("utf-8").partition("\n## Functions\n")[2]
     first_cells = re.findall(r"^\| (`.*?) \|", reference, re.MULTILINE)
     documented = {key for cell in first_cells for key in re.findall(r"`\[?([a-z_]+)[^`]*`", cell)}
     assert len(documented) > 70
-    assert documented <= set(keys_in(tomllib.loads((KIT / "bindgen.toml").read_text("utf-8"))))
+    contracts = [(FIXTURES / name / "bindgen.toml").read_text("utf-8") for name in ("kit", "algebra")]
+    assert documented <= set(keys_in([tomllib.loads(each) for each in contracts]))
