@@ -10,7 +10,7 @@ from bindgen.api.results import Inspection, Result, Verification, declarations, 
 from bindgen.api.source import Source, StrPath
 from bindgen.build.languages import LANGUAGES, select
 from bindgen.build.output import Content, check_output, reporting_file_errors, write_output
-from bindgen.build.tools import require
+from bindgen.build.tools import Progress, require
 from bindgen.lower import Plan
 
 
@@ -40,15 +40,21 @@ def package(
     defines: Sequence[str] = (),
     bundle: Sequence[StrPath] = (),
     install: bool = False,
+    progress: Progress | None = None,
 ) -> Result:
-    """Generates, builds any native code, and leaves each language's package in `out/dist/`."""
+    """Generates, builds any native code, and leaves each language's package in `out/dist/`.
+
+    `progress` is called with a line of text for each step of a CMake build.
+    """
     source, languages = Source(sources, name, library, include_dirs, defines, bundle), select(lang)
     plan, projects = pipeline.run(source, languages)
     require(*(tool for language in languages for tool in language.tools if not tool.optional))
     result, groups = _outcome(source, plan, projects, Path(out))
     check_output(result.out, groups)
     with reporting_file_errors(result.out), tempfile.TemporaryDirectory(prefix="bindgen-") as scratch:
-        packages = pipeline.build(plan, languages, projects, Path(scratch), install=install)
+        packages = pipeline.build(
+            plan, languages, projects, Path(scratch), install=install, progress=progress
+        )
         for language, built in packages.items():
             groups[language] |= {file.relative_to(scratch).as_posix(): file for file in built.added}
             groups[f"dist/{language}"] = {f"dist/{file.name}": file for file in built.artifacts}

@@ -10,6 +10,7 @@ from bindgen.build.job import Built, Job
 from bindgen.build.languages import Language
 from bindgen.build.native import build_natives
 from bindgen.build.output import Content, reporting_file_errors, write_tree
+from bindgen.build.tools import Progress
 from bindgen.contract import bind
 from bindgen.lower import Plan, lower
 from bindgen.model.problems import BindgenError, Location, Problem
@@ -39,7 +40,7 @@ def run(source: Source, languages: Sequence[Language] = ()) -> tuple[Plan, dict[
 
 
 def _project_files(language: Language, plan: Plan) -> dict[str, Content]:
-    files: dict[str, Content] = dict(language.render(plan).files)
+    files: dict[str, Content] = {**language.data_files(plan.api.library), **language.render(plan).files}
     if plan.api.overlay:
         folder = plan.api.overlay / language.name
         with reporting_file_errors(folder):
@@ -60,10 +61,11 @@ def build(
     scratch: Path,
     *,
     install: bool,
+    progress: Progress | None = None,
 ) -> dict[str, Built]:
     """Builds each language's package in `scratch`, which is laid out as OUT is."""
     library = plan.api.library
-    natives = build_natives(library, plan.native, plan.api.header.target, scratch / "native")
+    natives = build_natives(library, plan.native, plan.api.header.target, scratch / "native", progress)
     built: dict[str, Built] = {}
     for language in languages:
         write_tree(scratch, projects[language.name])

@@ -7,17 +7,22 @@ from pathlib import Path
 from typing import TypeAlias
 
 from bindgen import contract as contracts
+from bindgen.build import core
 from bindgen.contract import Contract
 from bindgen.model.problems import BindgenError, Problem
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
 CONTRACT_FILE = "bindgen.toml"
+NDCORE = "ndcore"
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A contract, a folder that holds one, or headers. No `paths` means the contract in this folder."""
+    """A contract, a folder that holds one, headers, or the word `ndcore`.
+
+    No `paths` means the contract in this folder, or else ndcore.
+    """
 
     paths: Sequence[StrPath]
     name: str | None = None
@@ -32,6 +37,8 @@ class Source:
                 raise TypeError(f"{field} takes a list, not one string")
 
     def __str__(self) -> str:
+        if self._is_ndcore():
+            return f"{NDCORE} (bundled{'' if self.paths else f', as this folder has no {CONTRACT_FILE}'})"
         return str(self._contract_file() or ", ".join(os.fspath(path) for path in self.paths))
 
     def read(self) -> Contract:
@@ -50,11 +57,16 @@ class Source:
         binary = replace(binary, bundle=binary.bundle + _absolute(self.bundle))
         return replace(contract, library=replace(contract.library, binary=binary))
 
+    def _is_ndcore(self) -> bool:
+        """A contract of the user's own comes first, in a folder called ndcore too."""
+        named = [os.fspath(path) for path in self.paths]
+        return named in ([], [NDCORE]) and not Path(*named, CONTRACT_FILE).exists()
+
     def _contract_file(self) -> Path | None:
-        if not self.paths and not Path(CONTRACT_FILE).exists():
+        if self._is_ndcore() and not self.paths and self.name is not None:
             fix = "name a contract, or headers, as in `bindgen generate zlib.h --name zlib --library z`"
             raise BindgenError(Problem(f"no source was given, and this folder has no {CONTRACT_FILE}", fix))
-        paths = [Path(path) for path in self.paths or ["."]]
+        paths = [Path(path) for path in ([core.FOLDER] if self._is_ndcore() else self.paths or ["."])]
         if not any(path.is_dir() or path.suffix.lower() == ".toml" for path in paths):
             return None
         if len(paths) > 1:

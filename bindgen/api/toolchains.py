@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+from bindgen.build import core
 from bindgen.build.languages import select
 from bindgen.build.tools import C_COMPILER, CMAKE, Tool
 from bindgen.model.problems import BindgenError
@@ -31,7 +32,14 @@ _LIBCLANG = Tool("libclang", "read headers", "pip install libclang-ng", _libclan
 
 def doctor(lang: str | Iterable[str] = "all") -> tuple[Toolchain, ...]:
     """The toolchains that packaging these languages uses, found or not."""
-    tools = (_LIBCLANG, C_COMPILER, CMAKE, *(tool for language in select(lang) for tool in language.tools))
+    tools = (
+        _LIBCLANG,
+        C_COMPILER,
+        CMAKE,
+        core.CXX_COMPILER,
+        core.EXTRA,
+        *(tool for language in select(lang) for tool in language.tools),
+    )
     return tuple(map(_examined, dict.fromkeys(tools)))
 
 

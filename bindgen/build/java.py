@@ -5,6 +5,7 @@ from pathlib import Path
 from bindgen.build.jdk import FFM_JDK, JDK
 from bindgen.build.job import Built, Job, host_platform
 from bindgen.build.maven import MAVEN, artifacts, maven
+from bindgen.model.library import Library
 
 TOOLS = (JDK, FFM_JDK, MAVEN)
 
@@ -12,6 +13,10 @@ TOOLS = (JDK, FFM_JDK, MAVEN)
 def native_folder(package: str) -> Path:
     """Where a jar keeps this platform's libraries."""
     return Path(*package.split("."), "native", host_platform())
+
+
+def data_folder(library: Library) -> str:
+    return Path("src/main/resources", *library.names.java_package.split("."), "data").as_posix()
 
 
 def build(job: Job) -> Built:

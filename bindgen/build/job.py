@@ -1,6 +1,7 @@
 """What a language's builder is given, and what it gives back.
 
-A builder is a module with `TOOLS: tuple[Tool, ...]` and `build(job: Job) -> Built`.
+A builder is a module with `TOOLS: tuple[Tool, ...]` and `build(job: Job) -> Built`. If its projects hold
+the library's data files, it has `data_folder(library: Library) -> str` too.
 """
 
 import platform
@@ -11,6 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bindgen.model.library import Library
+
+# The licences of what a CMake project's libraries contain, if it leaves such a file in its build tree.
+NOTICES = "THIRD-PARTY-NOTICES.txt"
 
 
 def host_platform() -> str:
@@ -27,6 +31,7 @@ class Natives:
     dependencies: tuple[Path, ...] = ()
     library: Path | None = None
     shim: Path | None = None
+    notices: tuple[Path, ...] = ()
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -40,7 +45,7 @@ class Natives:
         folder.mkdir(parents=True, exist_ok=True)
         index = folder / "index"
         index.write_bytes("".join(f"{file.name}\n" for file in self.files).encode())
-        return (*(shutil.copyfile(file, folder / file.name) for file in self.files), index)
+        return (*(shutil.copyfile(file, folder / file.name) for file in (*self.files, *self.notices)), index)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bindgen.model.problems import BindgenError, Problem
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from bindgen.build.job import Built, Job
     from bindgen.build.tools import Tool
     from bindgen.lower import Plan
+    from bindgen.model.library import Library
     from bindgen.model.project import Project
 
 
@@ -28,6 +30,13 @@ class Language:
     def build(self, job: "Job") -> "Built":
         built: Built = import_module(f"bindgen.build.{self.name}").build(job)
         return built
+
+    def data_files(self, library: "Library") -> dict[str, Path]:
+        """The library's data, by its paths in the project. A language that needs another has that one's."""
+        if self.needs or not library.data:
+            return {}
+        folder = import_module(f"bindgen.build.{self.name}").data_folder(library)
+        return {f"{folder}/{file.name}": file for file in library.data}
 
     @property
     def tools(self) -> "tuple[Tool, ...]":

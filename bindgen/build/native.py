@@ -3,15 +3,18 @@
 from collections import Counter
 from pathlib import Path
 
-from bindgen.build import cc
-from bindgen.build.job import Natives, host_platform
+from bindgen.build import cc, core
+from bindgen.build.job import NOTICES, Natives, host_platform
+from bindgen.build.tools import Progress
 from bindgen.lower.native import NativeLayer
 from bindgen.model.header import Target
 from bindgen.model.library import Binary, Library
 from bindgen.model.problems import BindgenError, Location, Problem
 
 
-def build_natives(library: Library, native: NativeLayer, target: Target, folder: Path) -> Natives:
+def build_natives(
+    library: Library, native: NativeLayer, target: Target, folder: Path, progress: Progress | None = None
+) -> Natives:
     """Builds the library, if it comes as source, and the shim, in `folder`. Adds the prebuilt files."""
     binary = library.binary
     files = _prebuilt(binary)
@@ -22,13 +25,14 @@ def build_natives(library: Library, native: NativeLayer, target: Target, folder:
     if binary.cmake:
         from bindgen.build.cmake import build_cmake  # It locks with fcntl, which not every system has.
 
-        files += build_cmake(binary.cmake, folder)
+        core.require_tools(library)
+        files += build_cmake(binary.cmake, folder, progress)
     elif binary.c_sources:
         files.append(_from_sources(library, native, files, folder))
 
     main = _main(binary, files)
     shim = _shim(library, native, main, folder) if native.shim_source else None
-    natives = Natives(tuple(file for file in files if file != main), main, shim)
+    natives = Natives(tuple(file for file in files if file != main), main, shim, tuple(folder.glob(NOTICES)))
     for name, count in Counter(file.name for file in natives.files).items():
         if count > 1:
             raise BindgenError(Problem(f"{count} libraries to bundle are called {name}", "bundle only one"))

@@ -14,11 +14,16 @@ from bindgen.backends.python.naming import package_name
 from bindgen.backends.python.project import package_folder
 from bindgen.build.job import Built, Job, host_platform
 from bindgen.build.tools import Tool
+from bindgen.model.library import Library
 
 TOOLS: tuple[Tool, ...] = (Tool("Python", "write the wheel", "install it", lambda: Path(sys.executable)),)
 
 # The earliest time that a zip file can hold.
 _TIME = (1980, 1, 1, 0, 0, 0)
+
+
+def data_folder(library: Library) -> str:
+    return Path(package_folder(library), "data").as_posix()
 
 
 def build(job: Job) -> Built:

@@ -4,12 +4,17 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from bindgen.backends.rust.project import linking, semantic
+from bindgen.backends.rust.project import DATA, linking, semantic
 from bindgen.build.job import Built, Job, host_platform
 from bindgen.build.tools import Tool, on_path, run
+from bindgen.model.library import Library
 
 CARGO = Tool("Cargo", "package a Rust crate", "install Rust 1.85 or later with rustup", on_path("cargo"))
 TOOLS = (CARGO,)
+
+
+def data_folder(library: Library) -> str:
+    return DATA
 
 
 def build(job: Job) -> Built:

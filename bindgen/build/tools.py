@@ -5,11 +5,16 @@ import re
 import shlex
 import shutil
 import subprocess
+import sysconfig
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 from bindgen.model.problems import BindgenError, Problem
+
+# Is told of each step of a long build, in one line.
+Progress: TypeAlias = Callable[[str], None]
 
 _LINES_SHOWN = 40
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -50,6 +55,11 @@ def on_path(*programs: str) -> Callable[[], Path | None]:
     return lambda: _first_on_path(programs)
 
 
+def beside_python(program: str) -> Callable[[], Path | None]:
+    """A `Tool.find` that prefers the copy in this Python's environment, which need not be on PATH."""
+    return lambda: _first_on_path((str(Path(sysconfig.get_path("scripts"), program)), program))
+
+
 def _first_on_path(programs: Iterable[str]) -> Path | None:
     return next((Path(found).absolute() for found in map(shutil.which, programs) if found), None)
 
@@ -69,8 +79,11 @@ CMAKE = Tool(
     "CMake",
     "build a library that is a CMake project",
     "install it (Debian: apt install cmake)",
-    on_path("cmake"),
+    beside_python("cmake"),
     optional=True,
+)
+NINJA = Tool(
+    "Ninja", "build CMake projects sooner", "pip install ninja", beside_python("ninja"), optional=True
 )
 
 
@@ -87,13 +100,16 @@ def run(
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
     noise: str = "(?!)",
+    watch: Progress = lambda line: None,
 ) -> str:
     """Runs a command, with `env` added to ours, and returns its output and errors together.
 
     A failure becomes "<doing> failed", with the end of that output, less lines that match `noise`.
+    `watch` sees each line as it comes.
     """
+    printed = []
     try:
-        done = subprocess.run(
+        with subprocess.Popen(
             command,
             cwd=cwd,
             env={**os.environ, **(env or {})},
@@ -102,17 +118,26 @@ def run(
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            check=False,
-        )
+        ) as done:
+            try:
+                for line in done.stdout or ():
+                    printed.append(line)
+                    watch(line)
+            except BaseException:
+                done.terminate()
+                raise
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise BindgenError(
             Problem(f"{doing} failed: cannot run {command[0]}: {error.strerror}", fix)
         ) from None
+    output = "".join(printed)
     if done.returncode:
         # `cwd` is a scratch folder that will be gone when the message is read.
-        output = _COLOUR.sub("", done.stdout.replace(f"{cwd}{os.sep}", "") if cwd else done.stdout)
+        output = _COLOUR.sub("", output.replace(f"{cwd}{os.sep}", "") if cwd else output)
         lines = [line for line in output.rstrip().splitlines() if not re.match(noise, line)]
         tail = "".join(f"\n    {line}" for line in lines[-_LINES_SHOWN:])
         cause = f"{doing} failed: {Path(command[0]).name} exited with status {done.returncode}{tail}"
         raise BindgenError(Problem(cause, fix))
-    return done.stdout
+    return output

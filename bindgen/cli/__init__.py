@@ -42,7 +42,11 @@ def _run(command: str, sources: Sequence[str], options: dict[str, Any]) -> int:
         case "generate":
             print(display.summary(bindgen.generate(*sources, **options)))
         case "package":
-            print(display.summary(bindgen.package(*sources, **options)))
+            from bindgen.cli.progress import Progress  # It loads the API.
+
+            with Progress(sources) as progress:
+                result = bindgen.package(*sources, progress=progress, **options)
+            print(display.summary(result, announced=progress.started))
         case "inspect":
             as_json = options.pop("json", False)
             inspection = bindgen.inspect(*sources, **options)

@@ -53,7 +53,12 @@ def parser() -> argparse.ArgumentParser:
 
 def _add_source(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("sources", nargs="*", metavar="SOURCE", help="a contract or its folder, or headers (default: .)")
+    add(
+        "sources",
+        nargs="*",
+        metavar="SOURCE",
+        help="a contract or its folder, headers, or ndcore (default: ./bindgen.toml, else ndcore)",
+    )
     add("--name", help="the package's name, for headers (default: from the first header)")
     add("--library", help="the shared library: a name, a soname or a path")
     add("-I", dest="include_dirs", action="append", metavar="DIR", help="a folder to search for headers")

@@ -13,8 +13,9 @@ _STATUSES = ("safe", "raw", "skipped")
 _REASONS_SHOWN = 3
 
 
-def summary(result: Result) -> str:
-    lines = [f"Source: {result.source}"]
+def summary(result: Result, *, announced: bool = False) -> str:
+    """If the source has been `announced`, it is not named again."""
+    lines = [] if announced else [f"Source: {result.source}"]
     written = [*(f"{result.out / language}/" for language in result.languages), result.out / "report.json"]
     lines += [f"Wrote {path}" for path in (*written, *result.artifacts)]
     lines += _counts(result.declarations)

@@ -68,8 +68,8 @@ def test_bad_argument(generated, arguments, expected):
     assert expected in refused(generated, *arguments.split())
 
 
-def test_no_source(tmp_path):
-    assert "no bindgen.toml" in refused(tmp_path, "generate")
+def test_a_name_with_no_source(tmp_path):
+    assert "no bindgen.toml" in refused(tmp_path, "generate", "--name", "zlib")
 
 
 @pytest.mark.parametrize("arguments", [[], ["make"], ["generate", "--lnag", "java"]])

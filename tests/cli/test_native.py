@@ -1,7 +1,9 @@
 """The native build, judged by loading what it makes."""
 
 import shlex
+import shutil
 import sys
+import zipfile
 
 import pytest
 
@@ -13,7 +15,7 @@ from bindgen.build.tools import c_compiler
 from tests.cli.tally import CONTRACT, SOURCE
 from tests.support.java import write_files
 from tests.support.native import shared_library
-from tests.support.process import run
+from tests.support.process import bindgen, run
 
 LOAD = "import ctypes, sys; print([ctypes.CDLL(file) for file in sys.argv[2:]][-1][sys.argv[1]](21))"
 TWICE = "tally_shim_tally_twice"
@@ -114,3 +116,36 @@ def test_cmake_project(tally):
     write_files(tally, {"bindgen.toml": contract % "taly"})
     with pytest.raises(BindgenError, match="base, tally"):
         built(tally)
+
+
+PREBUILT = """\
+cmake_minimum_required(VERSION 3.20)
+project(tally C)
+add_library(tally tally.c)
+add_custom_command(TARGET tally POST_BUILD COMMAND sh -c "echo built >> $ENV{BUILDS}" VERBATIM)
+file(WRITE ${PROJECT_BINARY_DIR}/THIRD-PARTY-NOTICES.txt "Built by ${Python_EXECUTABLE}")
+"""
+
+
+def test_a_prebuilt_project_is_cached_by_its_content(tally, tmp_path, monkeypatch):
+    monkeypatch.setenv("BUILDS", str(tmp_path / "builds"))
+    project = 'cmake = { folder = ".", target = "tally", prebuilt = true }'
+    contract = CONTRACT.replace('sources = ["tally.c"]', project)
+    write_files(tally, {"CMakeLists.txt": PREBUILT, "bindgen.toml": contract})
+    clone = shutil.copytree(tally, tmp_path / "clone")
+
+    def package(folder):
+        done = bindgen("package", "--lang", "python", cwd=folder)
+        assert done.stdout.startswith("Source: bindgen.toml\nWrote")
+        return done.stderr, (tmp_path / "builds").read_text().count("built")
+
+    steps, builds = package(tally)
+    assert (steps.splitlines()[-1], builds) == ("Building tally: 2/2", 1)
+    write_files(clone, {"overlay/java/README": "no part of the native build"})
+    assert package(clone) == ("", 1)
+    with zipfile.ZipFile(next(clone.glob("bindings/dist/*.whl"))) as wheel:
+        (notices,) = (name for name in wheel.namelist() if name.endswith("THIRD-PARTY-NOTICES.txt"))
+        assert wheel.read(notices).decode() == f"Built by {sys.executable}"
+
+    write_files(clone, {"tally.c": SOURCE + "int more;\n"})
+    assert package(clone)[1] == 2

@@ -7,6 +7,7 @@
 - `jvm`: calling a jar from this process
 - `python`: packaging for Python, linting the result and running programs on it
 - `through_jpype`: the same for a program that needs a process of its own
+- `ndcore`: the core and its packages
 - `once`: building something once a test run
 """
 

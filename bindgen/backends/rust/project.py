@@ -16,6 +16,9 @@ from bindgen.templating import render
 
 Linking = Literal["system", "sources", "cmake", "lazy"]
 
+# Where the crate keeps the library's data files.
+DATA = "data"
+
 
 @dataclass(frozen=True, slots=True)
 class _Crate:
@@ -32,7 +35,7 @@ class _Crate:
 def linking(library: Library) -> Linking:
     """A library outside the system's folders is loaded lazily too: no rpath would reach the final binary."""
     binary = library.binary
-    if binary.bundle:
+    if binary.bundle or (binary.cmake and binary.cmake.prebuilt):
         return "lazy"
     if binary.cmake or binary.c_sources:
         return "cmake" if binary.cmake else "sources"

@@ -42,7 +42,8 @@ def _is_system(path: Path) -> bool:
     return any(map(path.is_relative_to, _SYSTEM))
 
 
-def _tree(folder: Path) -> Iterator[Path]:
+def source_tree(folder: Path) -> Iterator[Path]:
+    """The files below a folder, but for hidden folders and what builds have left."""
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(
             name
@@ -84,7 +85,7 @@ def vendored(plan: Plan, *, built: bool) -> Vendored:
     binary, folders = plan.api.library.binary, plan.native.shim_include_dirs
     start = [*map(Path, plan.api.header.includes)] if built or plan.native.shim_source else []
     if built:
-        start += [*binary.c_sources, *(_tree(binary.cmake.folder) if binary.cmake else ())]
+        start += [*binary.c_sources, *(source_tree(binary.cmake.folder) if binary.cmake else ())]
     found, above = _read(start, folders)
     needed = dict.fromkeys(map(_normal, (*folders, *above, *(path.parent for path in found))))
     own = {each: None for each in needed if not _is_system(each)}
