@@ -122,7 +122,7 @@ VALUE: dict[str, Kind] = {
 VALUE |= {"items": VALUE, "fields": Named(VALUE)}
 
 FUNCTION: dict[str, Kind] = {
-    **_flags("optional keep_result short function property constructor short_form"),
+    **_flags("optional keep_result short function property constructor short_form verbatim"),
     **dict.fromkeys(("params", "types"), Named(VALUE)),
     **dict.fromkeys(("absent", "end"), _either(CODES, FALSE)),
     **dict.fromkeys(("raw", "skip"), _either(TEXT, FLAG)),

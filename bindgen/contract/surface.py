@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from bindgen.contract.context import Context, Site
 from bindgen.contract.declared import record_named
@@ -31,11 +32,12 @@ def placed(context: Context, function: SafeFunction, rules: FunctionRules) -> Sa
         raise rule.misfit("method", f"`{c_name}` is in a module, so it is no method", "remove `method`")
     receiver = None if module else _receiver(context, function, rules)
     owner = None if module else _class_of(context, function, receiver)
-    name = short = label(rule.get("name") or stripped(c_name, general), "call")
+    spell = str if "verbatim" in rule else partial(label, otherwise="call")
+    name = short = spell(rule.get("name") or stripped(c_name, general))
     if module and "name" not in rule:
         name = stripped(name, [f"{module}_"])
     elif owner and "name" not in rule:
-        short = label(stripped(c_name, [*_prefixes(context, owner, c_name), *general]), "call")
+        short = spell(stripped(c_name, [*_prefixes(context, owner, c_name), *general]))
     elif owner and label(owner.name) not in name and "function" not in rule:
         name = f"{label(owner.name)}_{name}"
     several = len(function.outputs) > 1
@@ -48,6 +50,7 @@ def placed(context: Context, function: SafeFunction, rules: FunctionRules) -> Sa
         receiver=receiver.name if receiver else None,
         record=rule.get("record") or (context.names.of(f"{name}_result") if several else None),
         operator=rule.get("operator"),
+        verbatim="verbatim" in rule,
         module=module,
         also_function=bool(owner) and "function" in rule,
         aliases=tuple((language, each) for language in aliases.values for each in aliases.each(language)),

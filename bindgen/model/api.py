@@ -175,8 +175,8 @@ class SafeFunction:
 
     `name` is unique in its `module`, a sub-namespace whose functions have no owner, or else in the package.
     With an `owner`, it belongs to that handle class as `member`: a method on the input `receiver`, or a
-    static function where there is none. Names that would clash once restyled are `verbatim`: they are the C
-    names, to be spelled as they are.
+    static function where there is none. Names that are `verbatim` are to be spelled as they are: the
+    contract says so, or they would clash once restyled and are the C names.
 
     `parameters` names the C value for each of `function`'s parameters. The call gives nothing, one output,
     or, where `record` names one, a record of one output or more. Where `outcome.absent` is set, that is
