@@ -11,4 +11,4 @@ def render(plan: Plan) -> Project:
     library = plan.api.library
     modules = {**raw_files(plan), **safe_files(plan)}
     files = {f"{package_folder(library)}/{name}": text for name, text in modules.items()}
-    return Project("python", {**project_files(library), **plan.native.shim_files, **files})
+    return Project("python", {**project_files(plan.api), **plan.native.shim_files, **files})

@@ -21,6 +21,9 @@ class Namespace:
         self._taken.add(name)
         return name
 
+    def release(self, *names: str) -> None:
+        self._taken.difference_update(names)
+
     def numbered(self, wanted: str) -> str:
         """As `claim`, for a local: a repeat gains a number."""
         name = self.peek(wanted)

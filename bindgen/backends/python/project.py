@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bindgen.backends.python.naming import package_name
+from bindgen.model.api import Api
 from bindgen.model.library import Library
 from bindgen.model.words import pascal
 from bindgen.templating import TEMPLATES, render
@@ -17,6 +18,7 @@ class _Project:
     distribution: str
     version: str
     top: str
+    tensors: bool
 
 
 def package_folder(library: Library) -> str:
@@ -38,12 +40,21 @@ def python_version(version: str) -> str:
     return f"{release}+{'.'.join(part.lstrip('0') or '0' for part in rest)}" if rest else release
 
 
-def project_files(library: Library) -> dict[str, str]:
+def project_files(api: Api) -> dict[str, str | bytes]:
+    library, tensors = api.library, bool(api.tensors)
     package, folder = package_name(library), package_folder(library)
     distribution = re.sub(r"[._]+", "-", library.names.python_package).strip("-")
-    project = _Project(library.name, distribution, python_version(library.version), package.partition(".")[0])
-    files = {"pyproject.toml": render("python/pyproject.toml.j2", project=project), f"{folder}/py.typed": ""}
+    version, top = python_version(library.version), package.partition(".")[0]
+    project = _Project(library.name, distribution, version, top, tensors)
+    files: dict[str, str | bytes] = {
+        f"{folder}/_data/{each.name}": each.read_bytes() for each in library.data
+    }
+    files |= {"pyproject.toml": render("python/pyproject.toml.j2", project=project), f"{folder}/py.typed": ""}
+    wanted = {"tensors.py": tensors, "data.py": bool(library.data)}
     for path in sorted((TEMPLATES / "python/runtime").glob("*.py")):
-        text = path.read_text("utf-8").replace("BindgenPackageError", error_name(library))
+        if not wanted.get(path.name, True):
+            continue
+        text = re.sub(r"\bManager\b", library.manager, path.read_text("utf-8"))
+        text = text.replace("BindgenPackageError", error_name(library))
         files[f"{folder}/_runtime/{path.name}"] = text.replace("BINDGEN_PACKAGE", library.name.upper())
     return files

@@ -19,9 +19,12 @@ class Block:
     head: Sequence[str]
     doc: str
     body: "Sequence[str | Block] | None"
+    comment: str = ""
 
     def lines(self, depth: int, *, documented: bool = True) -> list[str]:
         lines = folded(INDENT * depth + line for line in self.head)
+        if self.comment:
+            lines[0] += f"  # {self.comment}"
         lines += docstring(self.doc, depth + (self.body is not None)) if documented else []
         for each in self.body or ():
             if isinstance(each, Block):

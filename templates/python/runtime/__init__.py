@@ -1,7 +1,8 @@
 """What every generated package needs at run time. The package exports the parts that are public."""
 
+from .arguments import choice, gathered, is_number, makers, many, operand
 from .callbacks import CallbackType
-from .errors import ClosedError, HandleError, deprecated, failure, unexpected
+from .errors import ClosedError, HandleError, deprecated, failure, joined, unexpected
 from .frame import Frame, give
 from .handles import Handle, ancestor, ancestor_address
 from .manager import Manager
@@ -28,6 +29,7 @@ from .memory import (
     read_path,
     read_text,
 )
+from .quick import NULL, REFUSALS, cell, listed, pointer_to, undisturbed
 from .values import Buffer, Finished, Floats, Ints, OpenEnum, clear_errno, errno, iterate, quotient, remainder
 
 __all__ = [
@@ -38,6 +40,8 @@ __all__ = [
     "INT16",
     "INT32",
     "INT64",
+    "NULL",
+    "REFUSALS",
     "UINT8",
     "UINT16",
     "UINT32",
@@ -57,13 +61,23 @@ __all__ = [
     "ancestor",
     "ancestor_address",
     "by_value",
+    "cell",
+    "choice",
     "clear_errno",
     "count_to_zero",
     "deprecated",
     "errno",
     "failure",
+    "gathered",
     "give",
+    "is_number",
     "iterate",
+    "joined",
+    "listed",
+    "makers",
+    "many",
+    "operand",
+    "pointer_to",
     "present",
     "put_items",
     "put_numbers",
@@ -76,5 +90,6 @@ __all__ = [
     "read_path",
     "read_text",
     "remainder",
+    "undisturbed",
     "unexpected",
 ]

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from .cdata import backend, ffi
 from .errors import report
-from .graph import FOREVER, Kept
+from .graph import FOREVER, REGISTERED, Kept
 from .handles import Handle, owner_of
 from .memory import address_of
 from .threads import LOCK, Activation, local
@@ -19,7 +19,7 @@ from .threads import LOCK, Activation, local
 Lifetime: TypeAlias = Literal["call", "once", "destroy", "handle", "forever"]
 
 # One that a handle keeps is held weakly here, so that a callback may refer to its own handle.
-_registered: "dict[int, Registration | weakref.ref[Registration]]" = {}
+_registered: "dict[int, Registration | weakref.ref[Registration]]" = REGISTERED
 _keys = itertools.count(1)
 
 

@@ -43,6 +43,10 @@ def unexpected(what: str) -> BindgenPackageError:
     return BindgenPackageError("", 0, f"the library gave {what}")
 
 
+def joined(*pieces: object) -> str:
+    return "".join(map(str, pieces))
+
+
 def deprecated(name: str, advice: str) -> None:
     warnings.warn(f"{name} is deprecated{advice and ': '}{advice}", DeprecationWarning, stacklevel=3)
 

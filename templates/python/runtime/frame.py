@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Self, TypeVar
 
 from . import graph
+from .arguments import operand
 from .callbacks import Callback, Lifetime, Registration
 from .errors import HandleError, report
 from .handles import Handle, owner_of
@@ -83,6 +84,13 @@ class Frame(Activation, Scratch, Pins):
 
     # Before C is called. `settle` must follow the call.
 
+    def operand(self, kind: type[H], value: object, name: str) -> H:
+        """The handle, or for a number one that ends with the call."""
+        handle = operand(kind, value, name)
+        if handle is not value:
+            self.effects.ending.append(handle)
+        return handle
+
     def consume(self, handle: H, kind: type[H], name: str = "self", *, always: bool = False) -> int:
         address = self.pin(handle, kind, name, Use.CONSUMING)
         self.effects.consumed.append((handle, always))
@@ -99,6 +107,7 @@ class Frame(Activation, Scratch, Pins):
             return
         with LOCK:
             owner = holder._owner
+            graph.enlist(owner)
             one_object = owner is dependency._owner and (dependency is holder or not dependency._fleeting)
             if one_object or id(dependency) in owner._dependencies:
                 return
@@ -111,6 +120,7 @@ class Frame(Activation, Scratch, Pins):
             if gained and self._used_elsewhere(owner):
                 raise HandleError(f"{names} while another call uses it")
             if not owner._owned:  # Nobody knows when C's object ends, so the dependency never does.
+                graph.enlist(dependency)
                 graph.FOREVER[id(dependency)] = dependency
                 dependency._calls += 1
                 return
@@ -125,8 +135,8 @@ class Frame(Activation, Scratch, Pins):
     def keep(self, holder: Handle | None, address: int) -> None:
         """C keeps a pointer to this call's memory in `holder`. Should the call fail, this is undone."""
         if address:
-            key, kept = object(), _kept_by(holder)
             with LOCK:
+                key, kept = object(), _kept_by(holder)
                 kept[key] = self.blocks[address]
             self.effects.undo.append(lambda _: kept.pop(key))
 
@@ -276,6 +286,9 @@ class Frame(Activation, Scratch, Pins):
             for handle in made:
                 if not handle._closed and not handle._manager:
                     manager._take(handle)
+        else:
+            for handle in made:
+                handle._issue_ticket()
 
 
 def _kept_by(holder: Handle | None) -> dict[object, object]:

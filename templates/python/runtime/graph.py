@@ -3,16 +3,22 @@
 A handle holds its dependencies strongly and its dependents weakly. A borrowed handle is a dependent of its
 lender with no destructor. Closing marks a handle and its dependents at once; each is destroyed when no call
 uses it and its dependents are gone. All but `destroy` need the lock. No walk recurses.
+
+An owned, shared handle with no manager and no ties stays out of the graph, and holds a *ticket*: its pointer,
+as an object that a quick call refers to for as long as C runs. `enlist` takes the ticket away, and learns
+from whether it lives on that such calls are in flight.
 """
 
 import traceback
 import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from .errors import DEBUG
-from .threads import LOCK, Activation, Guard, ThreadState
+from .cdata import ffi
+from .errors import DEBUG, report
+from .memory import address_of
+from .threads import LOCK, Activation, Guard, ThreadState, local
 
 if TYPE_CHECKING:
     from .handles import Handle
@@ -30,6 +36,35 @@ class Kept:
 
 # What C may use for as long as the process lasts.
 FOREVER: dict[object, object] = {}
+# The callbacks that C may call, by their keys.
+REGISTERED: dict[int, Any] = {}
+# The tickets that were taken away during a call, and whose they were.
+_revoked: dict[int, tuple[object, "Handle"]] = {}
+
+
+def enlist(handle: "Handle") -> None:
+    """Brings a handle into the graph for good. Its quick calls in flight count as one call."""
+    if handle._ticket is None:
+        return
+    handle._dependencies, handle._dependents, handle._brief, handle._kept = {}, {}, {}, {}
+    handle._known = address_of(handle._ticket)
+    handle._calls += 1
+    handle._uses += 1
+    watch = weakref.ref(handle._ticket, _returned)
+    _revoked[id(watch)] = watch, handle
+    handle._ticket = None
+
+
+def _returned(watch: object) -> None:
+    errno = ffi.errno
+    with LOCK:
+        _, handle = _revoked.pop(id(watch))
+        handle._calls -= 1
+        handle._uses -= 1
+        closed = handle._closed
+    if closed:
+        report(destroy(deque([handle]), local.state))
+    ffi.errno = errno
 
 
 def trace(label: str) -> str:
@@ -62,6 +97,8 @@ def dependencies(handles: Iterable["Handle"]) -> Iterator["Handle"]:
 
 
 def link(handle: "Handle", dependency: "Handle") -> None:
+    enlist(handle)
+    enlist(dependency)
     handle._dependencies[id(dependency)] = dependency
     dependency._dependents[id(handle)] = weakref.ref(handle)
 
@@ -80,6 +117,7 @@ def share_guards(handle: "Handle", guards: tuple[Guard, ...]) -> None:
 
 def close(handle: "Handle", due: "deque[Handle]") -> None:
     """Refuses new calls on the handle and its dependents, and queues them for `destroy`."""
+    enlist(handle)
     for each in dependents(handle) if handle._dependents and not handle._closed else (handle,):
         if not each._closed:
             each._closed = True

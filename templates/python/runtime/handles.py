@@ -4,16 +4,22 @@ import sys
 import weakref
 from collections import deque
 from collections.abc import Callable
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, Self
 
 from . import graph
-from .cdata import ffi
-from .errors import ClosedError, HandleError, raise_first, report
-from .memory import address_of
+from .cdata import backend, ffi
+from .errors import DEBUG, ClosedError, HandleError, raise_first, report
+from .graph import REGISTERED
+from .memory import address_of, present
 from .threads import LOCK, Guard, local
 
 if TYPE_CHECKING:
     from .manager import Manager
+
+_NOTHING: Any = MappingProxyType({})
+_new, _references, _locked = object.__new__, sys.getrefcount, LOCK._is_owned
+_get_errno, _set_errno = backend.get_errno, backend.set_errno
 
 
 class Handle:
@@ -25,8 +31,11 @@ class Handle:
     _ctype: ClassVar[str] = "void *"
     _threads: ClassVar[Literal["confined", "send", "shared"]] = "send"
     _depends_on: ClassVar[tuple[str, ...]] = ()
+    _ticketed: ClassVar[bool] = False
+    _makers: ClassVar[dict[str, Callable[..., Any]]] = {}  # What makes one from each kind of number.
 
-    _address = 0
+    _ticket: Any = None
+    _known = 0  # The address, where there is no ticket.
     _owned = False  # The destructor is ours to run.
     _fleeting = False  # It can end while its owner lasts.
     _root: "Handle | None" = None  # The owner that it is borrowed from, through any number of lenders.
@@ -45,21 +54,44 @@ class Handle:
     _exclusive = False
     _consuming = False
 
-    _dependencies: dict[int, "Handle"]
-    _dependents: dict[int, "weakref.ref[Handle]"]
-    _brief: dict[int, "weakref.ref[Handle]"]
-    _kept: dict[object, object]
+    _dependencies: dict[int, "Handle"] = _NOTHING
+    _dependents: dict[int, "weakref.ref[Handle]"] = _NOTHING
+    _brief: dict[int, "weakref.ref[Handle]"] = _NOTHING
+    _kept: dict[object, object] = _NOTHING
 
-    def __init__(self) -> None:
-        raise TypeError(f"a {type(self).__name__} comes from a function of the library, or from_raw")
+    def __new__(cls, *_: Any, **__: Any) -> "Handle":
+        raise TypeError(f"a {cls.__name__} comes from a function of the library, or from_raw")
 
     @classmethod
     def _wrap(cls, address: int) -> Self:
-        handle = cls.__new__(cls)
+        handle = _new(cls)
         handle._dependencies, handle._dependents, handle._brief, handle._kept = {}, {}, {}, {}
         handle._history = graph.trace("Made")
-        handle._address = address
+        handle._known = address
         return handle
+
+    @classmethod
+    def _own(cls, ticket: Any) -> Self:
+        """The result of a quick call."""
+        if not ticket:
+            present(0)
+        handle = _new(cls)
+        handle._ticket = ticket
+        handle._owned = True
+        if DEBUG:
+            handle._history = graph.trace("Made")
+        return handle
+
+    def _issue_ticket(self) -> None:
+        """For a new handle with no manager."""
+        tied = self._dependencies or self._dependents or self._kept or self._guards
+        if self._ticketed and not tied and not self._closed:
+            self._ticket = ffi.cast(self._ctype, self._known)
+
+    @property
+    def _address(self) -> int:
+        ticket = self._ticket
+        return self._known or (0 if ticket is None else address_of(ticket))
 
     @property
     def _owner(self) -> "Handle":
@@ -68,6 +100,11 @@ class Handle:
 
     def _free(self) -> None:
         """Calls the destructor."""
+
+    def _drop(self, ticket: Any) -> None:
+        """Calls the destructor of a handle that kept its ticket to the end."""
+        self._known = address_of(ticket)
+        self._free()
 
     def _retain(self) -> None:
         """Adds a reference."""
@@ -116,6 +153,13 @@ class Handle:
         It never waits: if calls are in flight, the last to return frees it. Closing again, or closing a
         borrowed handle, does nothing.
         """
+        if (
+            self._ticket is not None
+            and not (REGISTERED or local.state.mailbox)
+            and (ticket := self._surrender()) is not None
+        ):
+            self._drop(ticket)
+            return
         thread = local.state
         due: deque[Handle] = deque()
         with LOCK:
@@ -124,6 +168,20 @@ class Handle:
                     raise self._thread_error()
                 graph.close(self, due)
         raise_first(graph.destroy(due, thread))
+
+    def _surrender(self) -> Any:
+        """Closes the handle and gives its ticket, unless a call is using it."""
+        if _locked() or DEBUG:
+            return None
+        with LOCK:
+            if self._calls:
+                return None
+            held, self._ticket = [self._ticket], None
+            if _references(held[0]) != 2:
+                self._ticket = held.pop()
+                return None
+            self._closed = True
+            return held.pop()
 
     def __enter__(self) -> Self:
         if self._closed:
@@ -134,8 +192,18 @@ class Handle:
         self.close()
 
     def __del__(self, _finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
+        if _finalizing():
+            return
+        # Another finalizer may have revived the handle, and put it to use.
+        if _references(self._ticket) == 2 and not (self._calls or REGISTERED or _locked()):
+            ticket, self._ticket, self._closed, errno = self._ticket, None, True, _get_errno()
+            try:
+                self._drop(ticket)
+            except Exception as error:
+                report([error])
+            _set_errno(errno)
         # A managed handle can only be garbage together with its manager, which closes it in order.
-        if self._address and not self._closed and not self._manager and not _finalizing():
+        elif self._address and not self._closed and not self._manager:
             errno, thread = ffi.errno, local.state
             thread.mailbox.append(self)
             report(graph.destroy(deque(), thread))
@@ -159,8 +227,11 @@ class Handle:
 
 
 def owner_of(handle: Handle | None) -> Handle | None:
-    """The handle whose destructor ends this one's object, if there is one."""
-    return handle._owner if handle is not None and handle._owner._owned else None
+    """The handle whose destructor ends this one's object, if there is one. It needs the lock."""
+    if handle is None or not handle._owner._owned:
+        return None
+    graph.enlist(handle._owner)
+    return handle._owner
 
 
 def _find(handle: Handle | None, via: tuple[type[Handle], ...]) -> Handle | None:

@@ -26,6 +26,7 @@ H = TypeVar("H", bound=Handle)
 _serials = itertools.count()
 # A context variable, so that tasks which share a thread do not share their scopes.
 _scope: "ContextVar[Manager | None]" = ContextVar("scope", default=None)
+innermost = _scope.get
 
 
 def current_scope() -> "Manager | None":
@@ -34,6 +35,14 @@ def current_scope() -> "Manager | None":
     while scope and (scope._closed or scope._thread is not local.state):
         scope = scope._outer
     return scope
+
+
+def unscoped(function: Callable[..., T], *arguments: object) -> T:
+    token = _scope.set(None)
+    try:
+        return function(*arguments)
+    finally:
+        _scope.reset(token)
 
 
 class Manager:
@@ -68,9 +77,9 @@ class Manager:
     def closed(self) -> bool:
         return self._closed
 
-    def new_sub_manager(self) -> "Manager":
+    def new_sub_manager(self) -> Self:
         """Makes a child, which is closed with this manager at the latest. It opens no scope."""
-        child = Manager()
+        child = type(self)()
         child._parent = self
         with LOCK:
             if self._closed:
@@ -79,12 +88,12 @@ class Manager:
         return child
 
     @overload
-    def scope(self) -> "Manager": ...
+    def scope(self) -> Self: ...
 
     @overload
-    def scope(self, body: Callable[["Manager"], T]) -> T: ...
+    def scope(self, body: Callable[[Self], T]) -> T: ...
 
-    def scope(self, body: Callable[["Manager"], T] | None = None) -> "Manager | T":
+    def scope(self, body: Callable[[Self], T] | None = None) -> Self | T:
         """Makes a child that receives the results of this thread's calls until it is closed.
 
         Given a function, it runs that in the scope, keeps the handles that it returns, and closes the rest.
@@ -221,6 +230,7 @@ class Manager:
 
     def _take(self, resource: Closeable) -> None:
         if isinstance(resource, Handle):
+            graph.enlist(resource)
             _leave(resource)
             resource._manager = self
         self._origins.pop(id(resource), None)

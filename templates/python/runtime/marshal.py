@@ -59,6 +59,12 @@ class Scratch:
         self._views.append(record)
         return address_of(ffi.addressof(record))
 
+    def lent_to_c(self, buffer: object) -> int:
+        """The address of a contiguous buffer, which cannot be resized until the call ends."""
+        block = backend.from_buffer(_BLOCK, buffer)
+        self._views.append(block)
+        return address_of(block) or self.reserve(1)
+
     def freeing(self, address: int, free: Callable[[int], object]) -> int:
         """Frees the address, unless it is null, when the call ends."""
         if address:

@@ -42,6 +42,8 @@ class Pins:
                 guards: tuple[Guard, ...] = ()
                 root._visits += 1
             else:
+                if use is not _ORDINARY:
+                    graph.enlist(root)
                 guards = handle._guards
                 for guard in guards:
                     if not guard.admits(thread):

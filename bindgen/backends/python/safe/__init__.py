@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from bindgen.backends.python.project import package_folder
+from bindgen.backends.python.naming import Namespace
 from bindgen.backends.python.safe import callbacks, enums, functions, handles, structs
 from bindgen.backends.python.safe.context import RUNTIME_EXPORTS, Context
 from bindgen.backends.python.source import WIDTH, Block, docstring, folded, import_order, literal, table
@@ -26,33 +27,32 @@ def safe_files(plan: Plan) -> dict[str, str]:
     context = Context(plan)
     api, name = plan.api, plan.api.library.name
     enum_names = [context.type_name(key) for key in api.enums]
-    blocks, exported = _api(context)
-    errors = list(context.errors.values())
+    blocks, types, free = _api(context)
+    extended = sorted(context.overlay.classes.intersection([*types, context.manager]))
+    types = [each for each in types if each not in extended]
+
+    # Outside `_api.py`, a function may have the name of a built-in one.
+    taken = [*context.reserved, *context.type_names, *context.errors.values()]
+    top = Namespace([*taken, *free, "native", "raw"])
+    modules = {top.claim(each): each for each in api.modules}
+    spaces = {
+        "_functions": _defined(
+            context, top, [_plain(each) for each in plan.calls if each.function.also_function]
+        )
+    }
+    for module, key in modules.items():
+        calls = [each for each in plan.calls if each.function.module == key]
+        spaces[f"_{module}_functions"] = _defined(context, Namespace(taken), calls)
+
     imports = {
         ".": ["_errors", "_runtime as _rt"],
         "._enums": enum_names,
-        "._native": ["_c"],
-        "._runtime": ["BufferCursor", "Manager"],
+        "._native": ["_c", *context.cells.values()],
+        "._runtime": ["BufferCursor", context.manager, "data as _data", "tensors as _tensors"],
         "._runtime.errors": [context.error],
         ".raw": ["lib as _lib"],
     }
-    exports = {
-        "._api": exported,
-        "._enums": enum_names,
-        "._errors": errors,
-        "._runtime": list(RUNTIME_EXPORTS),
-        "._runtime.errors": [context.error],
-    }
-    overlay = api.overlay and (api.overlay / "python" / package_folder(api.library) / "_overlay.py").is_file()
-    listed = sorted([*(each for names in exports.values() for each in names), "raw"], key=import_order)
-    return {
-        "__init__.py": render(
-            "python/safe/__init__.py.j2",
-            name=name,
-            imports=_imports({".": ["raw"], **exports}),
-            exports=folded([f"__all__ = [{', '.join(map(literal, listed))}]"]),
-            overlay=overlay,
-        ),
+    files = {
         "_api.py": _module(f"The handles, records and functions of {name}.", blocks, imports),
         "_enums.py": _module(
             f"The enums of {name}.",
@@ -64,16 +64,71 @@ def safe_files(plan: Plan) -> dict[str, str]:
             enums.error_blocks(context),
             {"._runtime.errors": [context.error]},
         ),
+    }
+    handle_names = [each for each in extended if each != context.manager]
+    imports |= {"._api": [*types, *context.helpers], "._classes": handle_names}
+    for module, defined in spaces.items():
+        if defined:
+            files[f"{module}.py"] = _module(f"Functions of {name}.", list(defined.values()), imports)
+    for module in modules:
+        exports = {f"._{module}_functions": list(spaces[f"_{module}_functions"])}
+        doc = f"The {module} functions of {name}."
+        files[f"{module}.py"] = _exporting(context, doc, exports, f"_overlay_{module}")
+    exports = {
+        ".": [*modules, "raw"],
+        "._api": [*types, *free],
+        "._classes": extended,
+        "._enums": enum_names,
+        "._errors": list(context.errors.values()),
+        "._functions": list(spaces["_functions"]),
+        "._runtime": [*RUNTIME_EXPORTS, *[context.manager] * (context.manager not in extended)],
+        "._runtime.errors": [context.error],
+    }
+    doc = f"The C library {name}, made safe. `raw` has the whole header."
+    return files | {
+        "__init__.py": _exporting(context, doc, exports, "_overlay"),
         "_native.py": _native(context),
     }
 
 
-def _api(context: Context) -> tuple[list[Block], list[str]]:
+def _exporting(context: Context, doc: str, exports: dict[str, list[str]], overlay: str) -> str:
+    """A module that only imports. The names in its overlay's `__all__` take the place of generated ones."""
+    added = context.overlay.exports(overlay)
+    exports = {
+        module: [each for each in names if each not in (added or ())] for module, names in exports.items()
+    }
+    exports[f".{overlay}"] = added or []
+    listed = sorted((each for names in exports.values() for each in names), key=import_order)
+    return render(
+        "python/safe/__init__.py.j2",
+        doc=doc,
+        imports=_imports(exports),
+        exports=folded([f"__all__ = [{', '.join(map(literal, listed))}]"]),
+        overlay=added == [] and overlay,
+    )
+
+
+def _plain(call: CallSteps) -> CallSteps:
+    """A method as a function of the package. Its aliases stay with the method."""
+    function = replace(call.function, owner=None, receiver=None, is_property=False, aliases=())
+    return replace(call, function=function)
+
+
+def _defined(context: Context, names: Namespace, calls: Sequence[CallSteps]) -> dict[str, Block]:
+    """Functions that belong to no class, by their names and aliases."""
+    named = {names.claim(each.function.name): each for each in calls}
+    named |= {names.claim(alias): each for each in calls for alias in each.function.aliases_in("python")}
+    return {name: functions.definition(context, each, name, named) for name, each in named.items()}
+
+
+def _api(context: Context) -> tuple[list[Block], list[str], list[str]]:
+    """Its code, and the names of its types and of its functions."""
     api = context.api
     owned: dict[str | None, list[CallSteps]] = defaultdict(list)
     for call in context.plan.calls:
-        owned[call.function.owner].append(call)
-    free = {context.module.claim(each.function.name): each for each in owned[None]}
+        if not call.function.module:
+            owned[call.function.owner].append(call)
+    free = _defined(context, context.module, owned[None])
     records = {each.function.record: each.function for each in context.plan.calls if each.function.record}
     shown = [key for key, each in api.structs.items() if not each.transparent]
 
@@ -81,12 +136,15 @@ def _api(context: Context) -> tuple[list[Block], list[str]]:
     blocks += [block for key in api.variants for block in structs.variant_classes(context, key)]
     blocks += [functions.record_class(context, each) for each in records.values()]
     blocks += [handles.handle_class(context, key, owned[key]) for key in api.handles]
+    if extended := sorted(context.overlay.classes.intersection(map(context.type_name, api.handles))):
+        late = f"from ._classes import {', '.join(extended)}"
+        blocks.append(Block(["# The overlay's classes extend those above.", late], "", None))
     blocks += [callbacks.callback_alias(context, key) for key in api.callbacks]
-    blocks += [functions.definition(context, each, name) for name, each in free.items()]
+    blocks += free.values()
     blocks += [block for key in api.structs for block in structs.struct_functions(context, key)]
     blocks += [block for key in api.callbacks for block in callbacks.callback_blocks(context, key)]
     types = map(context.type_name, [*shown, *api.variants, *records, *api.handles, *api.callbacks])
-    return blocks, [*types, *context.cases.values(), *free]
+    return blocks, [*types, *context.cases.values()], list(free)
 
 
 def _module(doc: str, blocks: Sequence[Block], local: dict[str, list[str]]) -> str:
@@ -112,7 +170,7 @@ def _module(doc: str, blocks: Sequence[Block], local: dict[str, list[str]]) -> s
 
 def _imports(modules: dict[str, list[str]]) -> list[str]:
     lines = []
-    for module, names in modules.items():
+    for module, names in sorted(modules.items()):
         plain = ", ".join(sorted((each for each in names if " as " not in each), key=import_order))
         for text in filter(None, [plain, *(each for each in names if " as " in each)]):
             line = f"from {module} import {text}"
@@ -136,5 +194,6 @@ def _native(context: Context) -> str:
         "python/safe/_native.py.j2",
         name=context.api.library.name,
         members=members,
+        cells=[f"{name} = pointer_to({literal(text)})" for text, name in context.cells.items()],
         functions=table("_FUNCTIONS: dict[str, binding.Function]", rows),
     )

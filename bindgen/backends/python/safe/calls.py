@@ -59,7 +59,8 @@ class CallBody:
         self._held: list[tuple[str, slots.Registration]] = []
 
     def lines(self) -> list[str]:
-        function, lines = self._function, []
+        function = self._function
+        lines = [line for each in function.arguments.inputs for line in self._converted(each)]
         for step in self._call.prepare:
             lines += self._prepare(step)
         lines += [self._retain(each) for each in self._call.retained if each.retained_by != slots.NEW_HANDLE]
@@ -91,6 +92,11 @@ class CallBody:
                 return steps.require(scope, step)
             case slots.Computed(name):
                 return self._define(name, self._boxed(step, steps.computed(scope, step)))
+            case slots.Reserved(name, tensor=shapes.Tensor() as tensor):
+                array = scope.local(f"{name}_array")
+                lines = self._define(name, f"call.lent_to_c({array})")
+                scope.tensors[scope.values[name].text] = array
+                return [f'{array} = _tensors.empty({scope.dimensions(tensor)}, "{tensor.dtype}")', *lines]
             case slots.Reserved(name, ctype, count, init):
                 more = [scope.value(count), "spare=1"] if count else []
                 lines = self._define(name, reserve(scope, ctype, *more))
@@ -119,6 +125,8 @@ class CallBody:
         scope, shape = self._scope, given.shape
         if not (shapes.is_nullable(shape) or isinstance(shape, shapes.Scalar | shapes.Truth | shapes.Choice)):
             scope.never_null.add(given.name)
+        if isinstance(shape, shapes.Tensor):
+            return self._tensor(given, shape)
         written = write(scope, given, scope.objects[given.name])
         if not written.sized:
             # A number that an expression reads must be the one that C gets, and not wrap as NumPy's do.
@@ -132,6 +140,24 @@ class CallBody:
             scope.local(f"{given.label}_length") if given.name in self._lengths else "_"
         )
         return [f"{local}, {scope.lengths[given.name]} = {written.text}"]
+
+    def _tensor(self, given: slots.Input, tensor: shapes.Tensor) -> list[str]:
+        scope = self._scope
+        local = scope.local(f"c_{given.name}")
+        scope.values[given.name] = Code(local)
+        shape = scope.shapes[given.name] = scope.local(f"{given.label}_shape")
+        arguments = [scope.objects[given.name], literal(given.label), literal(tensor.dtype), str(tensor.rank)]
+        arguments += ["writable=True"] * tensor.writable
+        if given.name not in self._lengths:
+            return [f"{local} = _tensors.given(call, {', '.join(arguments)})[0]"]
+        return [f"{local}, {shape} = _tensors.given(call, {', '.join(arguments)})"]
+
+    def _converted(self, given: slots.Input) -> list[str]:
+        name = self._scope.objects[given.name]
+        if not (given.convert and isinstance(given.shape, shapes.Handle)) or name == "self":
+            return []
+        made = f"call.operand({self._scope.context.type_name(given.shape.handle)}, {name}, {literal(given.label)})"
+        return [f"{name} = {f'None if {name} is None else ' * given.shape.nullable}{made}"]
 
     def _retain(self, given: slots.Input) -> str:
         holder = self._scope.objects[given.retained_by or ""]
@@ -248,7 +274,7 @@ class CallBody:
         holders = [each.retained_by for each in self._inputs.values()] + [
             step.holder for _, step in self._held
         ]
-        if len(outputs) == 1 and slots.NEW_HANDLE not in holders:
+        if not function.record and slots.NEW_HANDLE not in holders:
             return [*lines, f"return {read(scope, outputs[0].shape, scope.code(outputs[0].source))}"]
         names = [scope.local("value" if each.label == "result" else each.label) for each in outputs]
         # What must be freed is taken first, in case reading another output fails.

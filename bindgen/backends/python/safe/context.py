@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bindgen.backends.python.naming import Namespace
+from bindgen.backends.python.overlay import Overlay
 from bindgen.backends.python.project import error_name
 from bindgen.backends.python.raw import tables
-from bindgen.backends.python.raw.spelling import record_name
+from bindgen.backends.python.raw.spelling import CHARACTERS, Speller, record_name
 from bindgen.lower import Plan
 from bindgen.model import ctype as c
 from bindgen.model.api import StructDef
@@ -15,12 +16,12 @@ from bindgen.model.words import pascal, snake
 
 # What annotations and bodies use. A module's names avoid these; a class qualifies those that it hides.
 BUILTINS = ("bool", "bytearray", "bytes", "float", "int", "list", "object", "str", "tuple")
-RUNTIME_EXPORTS = ("BufferCursor", "ClosedError", "Handle", "HandleError", "Manager")
+RUNTIME_EXPORTS = ("BufferCursor", "ClosedError", "Handle", "HandleError")
 _IMPORTED = (
     *("Callable", "IntFlag", "Iterator", "NamedTuple", "Path", "PathLike", "Self", "Sequence"),
     *("NotImplemented", "TypeAlias", "TypeError", "annotations", "builtins", "dataclass", "isinstance"),
     *("ValueError", "classmethod", "property", "staticmethod", "strerror"),
-    *("_c", "_errors", "_lib", "_rt"),
+    *("_c", "_errors", "_lib", "_rt", "_data", "_tensors"),
 )
 
 
@@ -29,9 +30,9 @@ class Context:
         self.plan, self.api, self.header = plan, plan.api, plan.api.header
         api = plan.api
         self.error = error_name(api.library)
-        self.module = Namespace(
-            [*BUILTINS, *RUNTIME_EXPORTS, *_IMPORTED, self.error, "max", "min", "native", "raw"]
-        )
+        self.manager, self.overlay = api.library.manager, Overlay(api)
+        self.reserved = [*RUNTIME_EXPORTS, *_IMPORTED, self.manager, self.error]
+        self.module = Namespace([*BUILTINS, *self.reserved, "max", "min", "native", "raw"])
         records = [each.function.record for each in plan.calls if each.function.record]
         named = [*api.handles, *api.enums, *api.structs, *api.variants, *api.callbacks, *records]
         self._types = {key: self.module.claim(self._declared(key)) for key in dict.fromkeys(named)}
@@ -46,6 +47,8 @@ class Context:
         self._private: dict[tuple[str, str], str] = {}
         self._natives = Namespace(BUILTINS)
         self.called: dict[str, str] = {}
+        self.cells: dict[str, str] = {}
+        self.speller = Speller(self.header)
 
     def _declared(self, key: str) -> str:
         api = self.api
@@ -61,6 +64,11 @@ class Context:
     def type_names(self) -> list[str]:
         return [*self._types.values(), *self.cases.values()]
 
+    @property
+    def helpers(self) -> list[str]:
+        """What `_api.py` defines to convert structs and callbacks."""
+        return [name for (role, _), name in self._private.items() if role not in ("CELL", "KINDS")]
+
     def private(self, role: str, key: str) -> str:
         """The module's own helper for a type, such as `_read_point`."""
         if (role, key) not in self._private:
@@ -68,9 +76,31 @@ class Context:
             self._private[role, key] = self.module.claim(wanted.upper() if role.isupper() else wanted)
         return self._private[role, key]
 
+    def cell(self, ctype: c.CType) -> str:
+        """The constant that is the type of a pointer to `ctype`."""
+        text = self.speller.spell(ctype)
+        if text not in self.cells:
+            self.cells[text] = self.private("CELL", re.sub(r"\W+", "_", text.replace("*", "p")))
+        return self.cells[text]
+
+    def is_ticketed(self, key: str, ctype: c.CType | None = None) -> bool:
+        """Whether such handles can hold tickets, which cffi would take as a `ctype` and for no other class."""
+        handle = self.api.handles[key]
+        record = _record_at(handle.ctype)
+        alike = [each for each in self.api.handles.values() if _record_at(each.ctype) == record]
+        plain = handle.threads == "shared" and handle.free and not (handle.allocated or handle.depends_on)
+        return bool(plain and record and len(alike) == 1 and _record_at(ctype or handle.ctype) == record)
+
+    def is_character(self, ctype: c.CType) -> bool:
+        """Whether cffi has the type as text, and not as a number."""
+        plain = c.resolved(ctype)
+        return (isinstance(plain, c.Int) and plain.name == "char") or any(
+            each in CHARACTERS for each in c.alias_names(ctype)
+        )
+
     def members(self, taken: Iterable[str] = ()) -> Namespace:
         """The names within a class, which must not hide what its annotations and decorators use."""
-        return Namespace([*taken, *self.type_names, *_IMPORTED, *RUNTIME_EXPORTS])
+        return Namespace([*taken, *self.type_names, *_IMPORTED, *RUNTIME_EXPORTS, self.manager])
 
     def field_names(self, struct: StructDef) -> dict[str, str]:
         """The attribute of each field, by its label."""
@@ -110,6 +140,12 @@ class Context:
         return [f"align={align}"] if align > 16 else []
 
 
+def _record_at(ctype: c.CType) -> str | None:
+    pointer = c.resolved(ctype)
+    pointee = c.resolved(pointer.pointee) if isinstance(pointer, c.Pointer) else None
+    return pointee.name if isinstance(pointee, c.RecordType) else None
+
+
 def number_name(ctype: c.CType) -> str:
     if integer := c.integer_of(ctype):
         return f"{'' if integer.signed else 'U'}INT{8 * integer.size}"
@@ -128,5 +164,5 @@ def number(ctype: c.CType) -> str:
 
 def qualified(hint: str, hidden: Iterable[str]) -> str:
     """An annotation for a place where members or parameters have the names of built-in types."""
-    names = "|".join(sorted(set(hidden).intersection(BUILTINS)))
+    names = "|".join(sorted(set(hidden).intersection([*BUILTINS, "complex"])))
     return re.sub(rf"(?<![\w.])({names})\b", r"builtins.\1", hint) if names else hint

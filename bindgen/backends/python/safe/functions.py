@@ -1,24 +1,25 @@
 """A safe function's definition: its signature and docstring around its body."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection
 
 from bindgen.backends.python.naming import Namespace
+from bindgen.backends.python.safe import parameters
 from bindgen.backends.python.safe.calls import CallBody, framed
 from bindgen.backends.python.safe.context import Context, qualified
-from bindgen.backends.python.safe.enums import member_for
 from bindgen.backends.python.safe.hints import hint, optional
+from bindgen.backends.python.safe.quick import quick_lines
 from bindgen.backends.python.safe.scope import Scope
 from bindgen.backends.python.source import Block, indented, literal
 from bindgen.lower.steps import CallSteps
-from bindgen.model import shapes
 from bindgen.model.api import SafeFunction
 from bindgen.model.slots import Input
 
 
 def item_hint(context: Context, function: SafeFunction) -> str:
     """What one successful call gives."""
-    if len(function.outputs) > 1:
-        return context.type_name(function.record or "")
+    if function.record:
+        return context.type_name(function.record)
     return hint(context, function.outputs[0].shape, to_c=False) if function.outputs else "None"
 
 
@@ -33,6 +34,8 @@ def result_hint(context: Context, function: SafeFunction) -> str:
 
 def parameter_names(context: Context, function: SafeFunction) -> dict[str, str]:
     names = Scope(context, ["manager", *context.type_names]).names
+    if function.module or function.also_function:
+        names.release("max", "min")
     inputs = function.arguments.inputs
     return {
         each.name: "self" if each.name == function.receiver else names.claim(each.label) for each in inputs
@@ -40,56 +43,49 @@ def parameter_names(context: Context, function: SafeFunction) -> dict[str, str]:
 
 
 def definition(context: Context, call: CallSteps, name: str, hidden: Collection[str] = ()) -> Block:
-    """`hidden` are the other members of its class."""
+    """`hidden` are the other members of its class or module."""
     function = call.function
     objects = parameter_names(context, function)
     scope = Scope(context, ["manager", *context.type_names, *objects.values()])
-    scope.objects = objects
+    scope.objects = dict(objects)
     given = [each for each in function.arguments.inputs if each.name != function.receiver]
-    parameters = ["self"] * bool(function.receiver) + _parameters(context, given, objects, hidden)
-    takes_manager = call.creates and function.function is not None
+    listed = parameters.declared(context, given, objects, hidden)
+    is_property = function.is_property or not function.function
+    takes_manager = call.creates and not is_property
     if takes_manager:
-        parameters += ["*"] * ("*" not in parameters) + ["manager: Manager | None = None"]
+        listed = [*parameters.keyword_only(listed), f"manager: {context.manager} | None = None"]
 
+    prologue = []
+    for each in given:
+        starred = any(text.startswith(f"*{objects[each.name]}:") for text in listed)
+        prologue += parameters.normalised(scope, each, starred=starred)
+    quick = quick_lines(scope, call, takes_manager)
     # Any call may run a callback that an earlier one registered.
     calls_back = bool(context.api.callbacks and function.function and not function.function.short)
     body = framed(CallBody(scope, call).lines(), "manager" if takes_manager else "", always=calls_back)
     if function.iterates:
         step, item = scope.local("step"), qualified(item_hint(context, function), objects.values())
+        converted = [objects[each.name] for each in given if each.convert]
+        body = [f"nonlocal {', '.join(converted)}"] * bool(converted) + body
         body = ["", f"def {step}() -> {item}:", *indented(body), "", f"return _rt.iterate({step})"]
     if function.deprecated is not None:
-        body.insert(0, f"_rt.deprecated({literal(name)}, {literal(function.deprecated)})")
+        prologue.insert(0, f"_rt.deprecated({literal(name)}, {literal(function.deprecated)})")
+    shadowed = {*objects.values(), *(() if function.owner else hidden)}
+    body = [_unshadowed(line, shadowed) for line in (*prologue, *quick, *body)]
 
-    decorators = (
-        ["@property"]
-        if not function.function
-        else ["@staticmethod"] * bool(function.owner and not function.receiver)
+    first = ["self"] if function.receiver else [scope.names.peek("cls")] * (name == "__new__")
+    decorators = ["@property"] if is_property else ["@staticmethod"] * bool(function.owner and not first)
+    result = qualified(result_hint(context, function), hidden)
+    return Block(
+        [*decorators, f"def {name}({', '.join(first + listed)}) -> {result}:"], _doc(function, objects), body
     )
-    head = f"def {name}({', '.join(parameters)}) -> {qualified(result_hint(context, function), hidden)}:"
-    return Block([*decorators, head], _doc(function, objects), body)
 
 
-def _parameters(
-    context: Context, inputs: Sequence[Input], names: dict[str, str], hidden: Collection[str]
-) -> list[str]:
-    """One with no default that follows one with a default can only be given by keyword."""
-    listed: list[str] = []
-    for index, each in enumerate(inputs):
-        if not each.default and "*" not in listed and any(earlier.default for earlier in inputs[:index]):
-            listed.append("*")
-        annotation, default = hint(context, each.shape, to_c=True), ""
-        if each.default:
-            value = each.default.value
-            default = literal(value)
-            if isinstance(each.shape, shapes.Choice) and isinstance(value, int):
-                member = member_for(context, each.shape.enum, value)
-                annotation, default = (annotation, member) if member else (f"{annotation} | int", default)
-            elif annotation == "bool":
-                default = literal(bool(value))
-            elif value is None:
-                annotation = optional(annotation)
-        listed.append(f"{names[each.name]}: {qualified(annotation, hidden)}{default and ' = '}{default}")
-    return listed
+def _unshadowed(line: str, shadowed: Collection[str]) -> str:
+    """The statement, for a place where a built-in function that it calls has another meaning."""
+    names = "|".join(each for each in ("float", "max", "min") if each in shadowed)
+    pattern = rf'"(?:[^"\\]|\\.)*"|(?<![\w.])({names})\('
+    return re.sub(pattern, lambda it: f"builtins.{it[0]}" if it[1] else it[0], line) if names else line
 
 
 def _doc(function: SafeFunction, names: dict[str, str]) -> str:
@@ -111,7 +107,7 @@ def _note(given: Input) -> str:
 
 
 def record_class(context: Context, function: SafeFunction) -> Block:
-    """The named tuple of several outputs."""
+    """The named tuple of a function's outputs."""
     names: Namespace = context.members(["count", "index"])
     fields = {
         names.claim(each.label if each.label[:1].isalpha() else f"item_{each.label}"): each

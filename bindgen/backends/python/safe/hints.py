@@ -16,6 +16,12 @@ def hint(context: Context, shape: shapes.Shape, *, to_c: bool, field: bool = Fal
     return optional(text) if shapes.is_nullable(shape) else text
 
 
+def number_hint(context: Context, key: str) -> str:
+    """The numbers that convert to a handle."""
+    kinds = {each.kind for each in context.api.handles[key].conversions}
+    return next((each for each in ("complex", "float", "int") if each in kinds), "bool")
+
+
 def optional(text: str) -> str:
     return text if text.endswith(" | None") else f"{text} | None"
 
@@ -30,6 +36,8 @@ def _required(context: Context, shape: shapes.Shape, to_c: bool, field: bool) ->
             return "str" if not path else "str | PathLike[str]" if to_c else "Path"
         case shapes.Items():
             return _items(context, shape, to_c, field)
+        case shapes.Tensor(dtype=dtype):
+            return f"_tensors.{dtype.capitalize()}"
         case shapes.Boxed(inner=inner):
             return hint(context, inner, to_c=to_c, field=field)
         case shapes.Cursor():

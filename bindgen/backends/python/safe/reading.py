@@ -32,6 +32,11 @@ def read(scope: Scope, shape: shapes.Shape, value: Code, *, field: bool = False)
         case shapes.Struct(struct=struct, dispose=dispose):
             at = scope.freeing(dispose, value.text) if dispose else value.text
             return f"{context.private('read', struct)}(call, {at})"
+        case shapes.Tensor(memory=None):
+            return scope.tensors[value.text]
+        case shapes.Tensor(dtype=dtype, memory=memory):
+            at = scope.freeing(memory.free, value.text) if isinstance(memory, shapes.Freed) else value.text
+            return f'_tensors.read({at}, {scope.dimensions(shape)}, "{dtype}")'
         case shapes.Text() | shapes.Items() | shapes.Boxed() | shapes.Handle():
             if not shape.nullable:
                 return _pointed(scope, shape, value.text, field)
@@ -50,7 +55,7 @@ def read_at(scope: Scope, shape: shapes.Shape, address: str, *, field: bool = Fa
 def release(scope: Scope, output: Output) -> str:
     """A statement after which the frame frees an output, which may be null, as it ends."""
     shape, value = output.shape, scope.code(output.source)
-    if isinstance(shape, shapes.Text) and isinstance(shape.memory, shapes.Freed):
+    if isinstance(shape, shapes.Text | shapes.Tensor) and isinstance(shape.memory, shapes.Freed):
         return scope.freeing(shape.memory.free, value.text)
     if isinstance(shape, shapes.Text | shapes.Items | shapes.Boxed | shapes.Handle):
         shape = replace(shape, nullable=True)

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from bindgen.backends.python.naming import Namespace
 from bindgen.backends.python.raw.stub import is_attribute
 from bindgen.backends.python.safe.context import Context, number, number_name
-from bindgen.backends.python.source import literal
+from bindgen.backends.python.source import literal, tuple_of
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model.header import Field
+from bindgen.model.shapes import Tensor
 
 Rank = IntEnum("Rank", "CHOICE OR AND NOT COMPARE BIT_OR XOR BIT_AND SHIFT SUM PRODUCT UNARY ATOM")
 _RANKS = {"|": Rank.BIT_OR, "^": Rank.XOR, "&": Rank.BIT_AND, "<<": Rank.SHIFT, ">>": Rank.SHIFT}
@@ -45,7 +46,7 @@ def load_field(record: str, field: Field) -> Code:
 
 
 class Scope:
-    """`values` has the C value of each name, `lengths` its length, and `objects` what the caller passed."""
+    """`values` has the C value of each name, `lengths` or `shapes` its extent, and `objects` the caller's."""
 
     def __init__(self, context: Context, taken: Iterable[str] = ()) -> None:
         self.context = context
@@ -54,6 +55,8 @@ class Scope:
         )
         self.values: dict[str, Code] = {}
         self.lengths: dict[str, str] = {}
+        self.shapes: dict[str, str] = {}
+        self.tensors: dict[str, str] = {}  # The array that C fills at each address.
         self.objects: dict[str, str] = {}
         self.never_null: set[str] = set()
 
@@ -69,6 +72,10 @@ class Scope:
                 if constant and self._is_plain_constant(constant, value):
                     return Code(f"_lib.{constant}")
                 return Code(literal(value), Rank.UNARY if value < 0 else Rank.ATOM)
+            case e.Raw(e.DATA_FOLDER):
+                return Code("_data.FOLDER")
+            case e.Dimension(name, axis):
+                return Code(f"{self.shapes[name]}[{axis}]")
             case e.Raw(name):
                 return self.values[name]
             case e.Length(name):
@@ -110,6 +117,9 @@ class Scope:
                 chosen, test = self.code(then).within(Rank.OR), self.test(condition).within(Rank.OR)
                 return Code(f"{chosen} if {test} else {self.value(otherwise)}", Rank.CHOICE)
         return Code(f"1 if {self.test(expr).text} else 0", Rank.CHOICE)
+
+    def dimensions(self, tensor: Tensor) -> str:
+        return tuple_of(map(self.value, tensor.dimensions))
 
     def test(self, expr: e.Expr, *, negated: bool = False) -> Code:
         """The expression where only its truth matters."""

@@ -17,7 +17,13 @@ def when(condition: str, lines: Iterable[str]) -> list[str]:
 
 def require(scope: Scope, requirement: Requirement) -> list[str]:
     broken = scope.test(requirement.condition, negated=True)
-    return when(broken.text, [f"raise ValueError({literal(requirement.message)})"])
+    message = literal(requirement.message)
+    if requirement.values:
+        pieces = (
+            literal(each) if isinstance(each, str) else scope.value(each) for each in requirement.pieces
+        )
+        message = f"_rt.joined({', '.join(pieces)})"
+    return when(broken.text, [f"raise ValueError({message})"])
 
 
 def computed(scope: Scope, step: Computed) -> str:
@@ -25,7 +31,9 @@ def computed(scope: Scope, step: Computed) -> str:
     integer = c.integer_of(step.ctype)
     if not integer:
         return scope.cast(step.value, step.ctype)
-    if isinstance(step.value, e.Number) or (isinstance(step.value, e.Length) and integer.size == 8):
+    if isinstance(step.value, e.Number) or (
+        isinstance(step.value, e.Length | e.Dimension) and integer.size == 8
+    ):
         return scope.value(step.value)
     return f"{number(step.ctype)}.fit({scope.value(step.value)})"
 
@@ -51,8 +59,8 @@ def register(
 
 
 def lengths_read(*things: object) -> set[str]:
-    """The names whose `Length` occurs anywhere in these parts of the model."""
-    return {part.name for part in parts_of(things) if isinstance(part, e.Length)}
+    """The names whose `Length` or `Dimension` occurs anywhere in these parts of the model."""
+    return {part.name for part in parts_of(things) if isinstance(part, e.Length | e.Dimension)}
 
 
 def values_read(*things: object) -> set[str]:

@@ -1,0 +1,36 @@
+"""The short way to C, for calls on handles that hold a ticket (see `graph`).
+
+It takes no lock and no frame. cffi checks the types, and whatever it or this module refuses with one of
+`REFUSALS` takes the general way, which either knows what to do or says what is wrong.
+"""
+
+from typing import Any
+
+from .cdata import backend, ffi
+from .graph import REGISTERED
+from .manager import current_scope, innermost
+from .threads import local
+
+REFUSALS = (AttributeError, TypeError)
+NULL: Any = ffi.NULL
+
+cell = backend.newp
+
+
+def undisturbed() -> bool:
+    """Whether no scope waits for results, no callback can throw and no handle waits to be freed."""
+    return (innermost() is None or current_scope() is None) and not REGISTERED and not local.state.mailbox
+
+
+def listed(values: Any) -> tuple[Any, int]:
+    """Numbers for cffi to copy, and their count, which no other thread can change."""
+    if values.__class__ is not tuple:
+        if values.__class__ is not list:
+            raise TypeError
+        values = tuple(values)
+    return values, len(values)
+
+
+def pointer_to(ctype: str) -> Any:
+    """The type of a `cell`."""
+    return backend.new_pointer_type(ffi.typeof(ctype))
