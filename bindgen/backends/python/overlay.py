@@ -9,12 +9,19 @@ from bindgen.model.problems import BindgenError, Location, Problem
 
 
 class Overlay:
-    """`classes` are those that `_classes.py` defines, each in place of the generated one of its name."""
+    """`classes` are those that `_classes.py` defines, each in place of the generated one of its name.
+
+    `error_bases` are the names that `_error_bases.py` assigns, each a second base for the error of that name.
+    """
 
     def __init__(self, api: Api) -> None:
         self._folder = api.overlay and api.overlay / "python" / package_folder(api.library)
         statements = self._statements("_classes") or []
         self.classes = {each.name for each in statements if isinstance(each, ast.ClassDef)}
+        assigned = [each for each in self._statements("_error_bases") or () if isinstance(each, ast.Assign)]
+        self.error_bases = {
+            name.id for each in assigned for name in each.targets if isinstance(name, ast.Name)
+        }
 
     def exports(self, module: str) -> list[str] | None:
         """A module's `__all__`: empty unless that is a plain list of names, and None with no such module."""

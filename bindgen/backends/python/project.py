@@ -40,16 +40,13 @@ def python_version(version: str) -> str:
     return f"{release}+{'.'.join(part.lstrip('0') or '0' for part in rest)}" if rest else release
 
 
-def project_files(api: Api) -> dict[str, str | bytes]:
+def project_files(api: Api) -> dict[str, str]:
     library, tensors = api.library, bool(api.tensors)
     package, folder = package_name(library), package_folder(library)
     distribution = re.sub(r"[._]+", "-", library.names.python_package).strip("-")
     version, top = python_version(library.version), package.partition(".")[0]
     project = _Project(library.name, distribution, version, top, tensors)
-    files: dict[str, str | bytes] = {
-        f"{folder}/_data/{each.name}": each.read_bytes() for each in library.data
-    }
-    files |= {"pyproject.toml": render("python/pyproject.toml.j2", project=project), f"{folder}/py.typed": ""}
+    files = {"pyproject.toml": render("python/pyproject.toml.j2", project=project), f"{folder}/py.typed": ""}
     wanted = {"tensors.py": tensors, "data.py": bool(library.data)}
     for path in sorted((TEMPLATES / "python/runtime").glob("*.py")):
         if not wanted.get(path.name, True):

@@ -29,7 +29,7 @@ from .memory import (
     read_path,
     read_text,
 )
-from .quick import NULL, REFUSALS, cell, listed, pointer_to, undisturbed
+from .quick import NULL, REFUSALS, cell, encoded, listed, pointer_to, tickets, undisturbed
 from .values import Buffer, Finished, Floats, Ints, OpenEnum, clear_errno, errno, iterate, quotient, remainder
 
 __all__ = [
@@ -66,6 +66,7 @@ __all__ = [
     "clear_errno",
     "count_to_zero",
     "deprecated",
+    "encoded",
     "errno",
     "failure",
     "gathered",
@@ -90,6 +91,7 @@ __all__ = [
     "read_path",
     "read_text",
     "remainder",
+    "tickets",
     "undisturbed",
     "unexpected",
 ]

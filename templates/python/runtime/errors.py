@@ -14,7 +14,7 @@ class BindgenPackageError(Exception):
     """A failure that the library reported, with its `code`, its `message` and the C `function`."""
 
     def __init__(self, function: str, code: int, message: str) -> None:
-        super().__init__(function, code, message)
+        Exception.__init__(self, function, code, message)  # Another base may read its arguments otherwise.
         self.function = function
         self.code = code
         self.message = message

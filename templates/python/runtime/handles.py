@@ -180,7 +180,7 @@ class Handle:
             if _references(held[0]) != 2:
                 self._ticket = held.pop()
                 return None
-            self._closed = True
+            self._closed = self._claimed = True
             return held.pop()
 
     def __enter__(self) -> Self:

@@ -23,12 +23,23 @@ def undisturbed() -> bool:
 
 
 def listed(values: Any) -> tuple[Any, int]:
-    """Numbers for cffi to copy, and their count, which no other thread can change."""
+    """Items for cffi to copy, and their count, which no other thread can change."""
     if values.__class__ is not tuple:
         if values.__class__ is not list:
             raise TypeError
         values = tuple(values)
     return values, len(values)
+
+
+def tickets(handles: tuple[Any, ...]) -> list[Any]:
+    return [each._ticket for each in handles]
+
+
+def encoded(text: Any) -> bytes:
+    if text.__class__ is not str or "\0" in text:
+        raise TypeError
+    data: bytes = text.encode()
+    return data
 
 
 def pointer_to(ctype: str) -> Any:

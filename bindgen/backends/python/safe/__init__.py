@@ -62,7 +62,7 @@ def safe_files(plan: Plan) -> dict[str, str]:
         "_errors.py": _module(
             f"The kinds of error of {name}.",
             enums.error_blocks(context),
-            {"._runtime.errors": [context.error]},
+            {".": ["_error_bases"], "._runtime.errors": [context.error]},
         ),
     }
     handle_names = [each for each in extended if each != context.manager]

@@ -4,6 +4,7 @@ import re
 
 from bindgen.backends.python.safe import steps
 from bindgen.backends.python.safe.context import number
+from bindgen.backends.python.safe.hints import is_tuple
 from bindgen.backends.python.safe.reading import read, release
 from bindgen.backends.python.safe.scope import Code, Rank, Scope
 from bindgen.backends.python.safe.steps import when
@@ -275,7 +276,8 @@ class CallBody:
             step.holder for _, step in self._held
         ]
         if not function.record and slots.NEW_HANDLE not in holders:
-            return [*lines, f"return {read(scope, outputs[0].shape, scope.code(outputs[0].source))}"]
+            value = read(scope, outputs[0].shape, scope.code(outputs[0].source))
+            return [*lines, f"return (*{value},)" if is_tuple(function) else f"return {value}"]
         names = [scope.local("value" if each.label == "result" else each.label) for each in outputs]
         # What must be freed is taken first, in case reading another output fails.
         for name, each in sorted(

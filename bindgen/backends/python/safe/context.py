@@ -84,7 +84,7 @@ class Context:
         return self.cells[text]
 
     def is_ticketed(self, key: str, ctype: c.CType | None = None) -> bool:
-        """Whether such handles can hold tickets, which cffi would take as a `ctype` and for no other class."""
+        """Whether such handles can hold tickets, which cffi takes as a `ctype` and for no other class."""
         handle = self.api.handles[key]
         record = _record_at(handle.ctype)
         alike = [each for each in self.api.handles.values() if _record_at(each.ctype) == record]

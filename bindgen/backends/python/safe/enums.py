@@ -40,7 +40,8 @@ def error_blocks(context: Context) -> list[Block]:
     for key, name in context.errors.items():
         codes = [str(code) for each in errors if each.name == key for code in each.codes]
         doc = f"A failure with the code {' or '.join(codes)}."
-        blocks.append(Block([f"class {name}({context.error}):"], doc, []))
+        second = f", _error_bases.{name}" * (name in context.overlay.error_bases)
+        blocks.append(Block([f"class {name}({context.error}{second}):"], doc, []))
     for family in dict.fromkeys(each.family for each in errors):
         kinds = {
             code: context.errors[each.name] for each in errors if each.family == family for code in each.codes

@@ -7,12 +7,13 @@ from bindgen.backends.python.naming import Namespace
 from bindgen.backends.python.safe import parameters
 from bindgen.backends.python.safe.calls import CallBody, framed
 from bindgen.backends.python.safe.context import Context, qualified
-from bindgen.backends.python.safe.hints import hint, optional
+from bindgen.backends.python.safe.hints import hint, is_tuple, optional
 from bindgen.backends.python.safe.quick import quick_lines
 from bindgen.backends.python.safe.scope import Scope
 from bindgen.backends.python.source import Block, indented, literal
 from bindgen.lower.steps import CallSteps
 from bindgen.model.api import SafeFunction
+from bindgen.model.shapes import Items
 from bindgen.model.slots import Input
 
 
@@ -20,6 +21,8 @@ def item_hint(context: Context, function: SafeFunction) -> str:
     """What one successful call gives."""
     if function.record:
         return context.type_name(function.record)
+    if is_tuple(function) and isinstance(items := function.outputs[0].shape, Items):
+        return f"tuple[{hint(context, items.element, to_c=False)}, ...]"
     return hint(context, function.outputs[0].shape, to_c=False) if function.outputs else "None"
 
 

@@ -3,6 +3,7 @@
 from bindgen.backends.python.safe.context import Context
 from bindgen.model import ctype as c
 from bindgen.model import shapes
+from bindgen.model.api import SafeFunction
 
 
 def is_bytes(shape: shapes.Items) -> bool:
@@ -20,6 +21,12 @@ def number_hint(context: Context, key: str) -> str:
     """The numbers that convert to a handle."""
     kinds = {each.kind for each in context.api.handles[key].conversions}
     return next((each for each in ("complex", "float", "int") if each in kinds), "bool")
+
+
+def is_tuple(function: SafeFunction) -> bool:
+    """Whether it is a property that gives a list, which must not look as if it could be changed."""
+    shape = function.outputs[0].shape if function.is_property and not function.record else None
+    return isinstance(shape, shapes.Items) and not (shape.nullable or is_bytes(shape))
 
 
 def optional(text: str) -> str:

@@ -58,11 +58,11 @@ def is_raw(context: Context, function: str) -> bool:
 def quick_lines(general: Scope, call: CallSteps, takes_manager: bool) -> list[str]:
     """Statements that return unless the call needs the general way. Most functions have none."""
     function, context = call.function, general.context
-    values = [each.shape for each in (*function.arguments.inputs, *function.outputs)]
+    values = [each.shape for each in function.arguments.inputs] + [each.shape for each in function.outputs]
     if not (
         function.function
         and is_raw(context, function.function.name)
-        and any(isinstance(each, shapes.Handle) for each in values)
+        and any(isinstance(part, shapes.Handle) for each in values for part in shapes.layers(each))
         and not (function.query or function.iterates or function.record or call.release_on_error)
     ):
         return []
@@ -107,6 +107,23 @@ def _is_word(context: Context, ctype: c.CType) -> bool:
     return not isinstance(c.resolved(ctype), c.RecordType | c.Array) and not context.is_character(ctype)
 
 
+def _pointee(ctype: c.CType) -> c.CType:
+    pointer = c.resolved(ctype)
+    if not isinstance(pointer, c.Pointer):
+        raise _Unfit
+    return pointer.pointee
+
+
+def _is_constant_text(ctype: c.CType) -> bool:
+    """cffi would let C write into the `bytes` object, which may be shared."""
+    pointer = c.resolved(ctype)
+    return isinstance(pointer, c.Pointer) and pointer.const
+
+
+def _is_ticket(context: Context, shape: shapes.Shape) -> bool:
+    return isinstance(shape, shapes.Handle) and context.is_ticketed(shape.handle, shape.ctype)
+
+
 def _input(scope: _Scope, given: slots.Input) -> list[str]:
     context, shape, value = scope.context, given.shape, scope.objects[given.name]
     absent = f"_rt.NULL if {value} is None else " * shapes.is_nullable(shape)
@@ -133,8 +150,19 @@ def _input(scope: _Scope, given: slots.Input) -> list[str]:
             item = write(scope, slots.Input(given.name, given.label, inner), value).text
             scope.pointers[given.name] = f"{absent}({item},)"
             return []
-        case shapes.Items(writable=False, terminated=False) if shape.numeric and shape.stride > 1:
-            scope.pointers[given.name], scope.lengths[given.name] = local, scope.local(f"{local}_length")
+        case shapes.Text(ctype, "utf-8", path=False, counted=False) if _is_constant_text(ctype):
+            if given.name not in scope.read:
+                scope.pointers[given.name] = f"{absent}_rt.encoded({value})"
+                return []
+        case shapes.Items(element=element, writable=False, terminated=False):
+            if shape.numeric and shape.stride > 1 and _is_word(context, _pointee(shape.ctype)):
+                scope.pointers[given.name] = local
+            elif _is_ticket(context, element) and not shape.nullable:
+                # Only the call may refer to tickets: a local would live on in a traceback.
+                scope.pointers[given.name] = f"_rt.tickets({local})"
+            else:
+                raise _Unfit
+            scope.lengths[given.name] = scope.local(f"{local}_length")
             absent = absent.replace("_rt.NULL", "(_rt.NULL, 0)")
             length = scope.lengths[given.name] if given.name in scope.read else "_"
             return [f"{local}, {length} = {absent}_rt.listed({value})"]
