@@ -5,7 +5,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from . import graph
 from .cdata import backend, ffi
@@ -209,7 +209,7 @@ class Handle:
             report(graph.destroy(deque(), thread))
             ffi.errno = errno
 
-    def __reduce__(self) -> NoReturn:
+    def __reduce__(self) -> str | tuple[Any, ...]:
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled")
 
     def __repr__(self) -> str:

@@ -28,8 +28,7 @@ def safe_files(plan: Plan) -> dict[str, str]:
     api, name = plan.api, plan.api.library.name
     enum_names = [context.type_name(key) for key in api.enums]
     blocks, types, free = _api(context)
-    extended = sorted(context.overlay.classes.intersection([*types, context.manager]))
-    types = [each for each in types if each not in extended]
+    manager_module = "._classes" if context.manager in context.overlay.classes else "._runtime"
 
     # Outside `_api.py`, a function may have the name of a built-in one.
     taken = [*context.reserved, *context.type_names, *context.errors.values()]
@@ -65,8 +64,7 @@ def safe_files(plan: Plan) -> dict[str, str]:
             {".": ["_error_bases"], "._runtime.errors": [context.error]},
         ),
     }
-    handle_names = [each for each in extended if each != context.manager]
-    imports |= {"._api": [*types, *context.helpers], "._classes": handle_names}
+    imports["._api"] = [*types, *context.helpers]
     for module, defined in spaces.items():
         if defined:
             files[f"{module}.py"] = _module(f"Functions of {name}.", list(defined.values()), imports)
@@ -77,13 +75,14 @@ def safe_files(plan: Plan) -> dict[str, str]:
     exports = {
         ".": [*modules, "raw"],
         "._api": [*types, *free],
-        "._classes": extended,
+        "._classes": [],
         "._enums": enum_names,
         "._errors": list(context.errors.values()),
         "._functions": list(spaces["_functions"]),
-        "._runtime": [*RUNTIME_EXPORTS, *[context.manager] * (context.manager not in extended)],
+        "._runtime": list(RUNTIME_EXPORTS),
         "._runtime.errors": [context.error],
     }
+    exports[manager_module].append(context.manager)
     doc = f"The C library {name}, made safe. `raw` has the whole header."
     return files | {
         "__init__.py": _exporting(context, doc, exports, "_overlay"),
@@ -137,8 +136,8 @@ def _api(context: Context) -> tuple[list[Block], list[str], list[str]]:
     blocks += [functions.record_class(context, each) for each in records.values()]
     blocks += [handles.handle_class(context, key, owned[key]) for key in api.handles]
     if extended := sorted(context.overlay.classes.intersection(map(context.type_name, api.handles))):
-        late = f"from ._classes import {', '.join(extended)}"
-        blocks.append(Block(["# The overlay's classes extend those above.", late], "", None))
+        late = [f"from ._classes import {each} as {each}" for each in extended]
+        blocks.append(Block(["# The overlay's classes extend those above.", *late], "", None))
     blocks += [callbacks.callback_alias(context, key) for key in api.callbacks]
     blocks += free.values()
     blocks += [block for key in api.structs for block in structs.struct_functions(context, key)]

@@ -157,7 +157,8 @@ class CallBody:
         name = self._scope.objects[given.name]
         if not (given.convert and isinstance(given.shape, shapes.Handle)) or name == "self":
             return []
-        made = f"call.operand({self._scope.context.type_name(given.shape.handle)}, {name}, {literal(given.label)})"
+        kind = self._scope.context.type_name(given.shape.handle)
+        made = f"call.operand({kind}, {name}, {literal(given.label)})"
         return [f"{name} = {f'None if {name} is None else ' * given.shape.nullable}{made}"]
 
     def _retain(self, given: slots.Input) -> str:
