@@ -69,4 +69,4 @@ def gathered(values: tuple[Any, ...]) -> Any:
     """Items that were given one by one, or as one sequence."""
     if len(values) != 1 or isinstance(only := values[0], Handle):
         return values
-    return only if only is None or isinstance(only, Sequence) or getattr(only, "ndim", 0) else values
+    return only if only is None or isinstance(only, Sequence) or getattr(only, "ndim", 0) > 0 else values

@@ -59,7 +59,7 @@ class Handle:
     _brief: dict[int, "weakref.ref[Handle]"] = _NOTHING
     _kept: dict[object, object] = _NOTHING
 
-    def __new__(cls, *_: Any, **__: Any) -> "Handle":
+    def __new__(cls, *_: Any, **__: Any) -> Self:
         raise TypeError(f"a {cls.__name__} comes from a function of the library, or from_raw")
 
     @classmethod

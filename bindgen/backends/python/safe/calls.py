@@ -147,7 +147,12 @@ class CallBody:
         local = scope.local(f"c_{given.name}")
         scope.values[given.name] = Code(local)
         shape = scope.shapes[given.name] = scope.local(f"{given.label}_shape")
-        arguments = [scope.objects[given.name], literal(given.label), literal(tensor.dtype), str(tensor.rank)]
+        arguments = [
+            scope.objects[given.name],
+            literal(given.python_name or given.label),
+            literal(tensor.dtype),
+            str(tensor.rank),
+        ]
         arguments += ["writable=True"] * tensor.writable
         if given.name not in self._lengths:
             return [f"{local} = _tensors.given(call, {', '.join(arguments)})[0]"]

@@ -37,11 +37,12 @@ def result_hint(context: Context, function: SafeFunction) -> str:
 
 def parameter_names(context: Context, function: SafeFunction) -> dict[str, str]:
     names = Scope(context, ["manager", *context.type_names]).names
-    if function.module or function.also_function:
+    if parameters.is_namespaced(function):
         names.release("max", "min")
     inputs = function.arguments.inputs
     return {
-        each.name: "self" if each.name == function.receiver else names.claim(each.label) for each in inputs
+        each.name: "self" if each.name == function.receiver else names.claim(each.python_name or each.label)
+        for each in inputs
     }
 
 
@@ -52,7 +53,7 @@ def definition(context: Context, call: CallSteps, name: str, hidden: Collection[
     scope = Scope(context, ["manager", *context.type_names, *objects.values()])
     scope.objects = dict(objects)
     given = [each for each in function.arguments.inputs if each.name != function.receiver]
-    listed = parameters.declared(context, given, objects, hidden)
+    listed = parameters.declared(context, function, objects, hidden)
     is_property = function.is_property or not function.function
     takes_manager = call.creates and not is_property
     if takes_manager:
@@ -86,7 +87,7 @@ def definition(context: Context, call: CallSteps, name: str, hidden: Collection[
 
 def _unshadowed(line: str, shadowed: Collection[str]) -> str:
     """The statement, for a place where a built-in function that it calls has another meaning."""
-    names = "|".join(each for each in ("float", "max", "min") if each in shadowed)
+    names = "|".join(each for each in ("bool", "float", "max", "min") if each in shadowed)
     pattern = rf'"(?:[^"\\]|\\.)*"|(?<![\w.])({names})\('
     return re.sub(pattern, lambda it: f"builtins.{it[0]}" if it[1] else it[0], line) if names else line
 
@@ -98,7 +99,10 @@ def _doc(function: SafeFunction, names: dict[str, str]) -> str:
     if function.deprecated is not None:
         paragraphs.append(f"Deprecated: {function.deprecated}" if function.deprecated else "Deprecated.")
     notes = {names[each.name]: _note(each) for each in function.arguments.inputs}
-    for title, entries in (("Args", notes), ("Returns", {each.label: each.doc for each in function.outputs})):
+    for title, entries in (
+        ("Args", notes),
+        ("Returns", {each.python_name or each.label: each.doc for each in function.outputs}),
+    ):
         if described := [f"    {name}: {' '.join(text.split())}" for name, text in entries.items() if text]:
             paragraphs.append("\n".join([f"{title}:", *described]))
     return "\n\n".join(filter(None, paragraphs))
@@ -113,8 +117,8 @@ def record_class(context: Context, function: SafeFunction) -> Block:
     """The named tuple of a function's outputs."""
     names: Namespace = context.members(["count", "index"])
     fields = {
-        names.claim(each.label if each.label[:1].isalpha() else f"item_{each.label}"): each
-        for each in function.outputs
+        names.claim(label if label[:1].isalpha() else f"item_{label}"): each
+        for label, each in ((each.python_name or each.label, each) for each in function.outputs)
     }
     body = [
         f"{name}: {qualified(hint(context, each.shape, to_c=False), fields)}" for name, each in fields.items()

@@ -9,16 +9,18 @@ from bindgen.backends.python.safe.scope import Scope
 from bindgen.backends.python.source import literal, tuple_of
 from bindgen.model import ctype as c
 from bindgen.model import shapes
+from bindgen.model.api import SafeFunction
 from bindgen.model.slots import Input
 
 
 def declared(
-    context: Context, inputs: Sequence[Input], names: dict[str, str], hidden: Collection[str]
+    context: Context, function: SafeFunction, names: dict[str, str], hidden: Collection[str]
 ) -> list[str]:
     """One with no default that follows one with a default can only be given by keyword."""
+    inputs = [each for each in function.arguments.inputs if each.name != function.receiver]
     listed: list[str] = []
     for index, each in enumerate(inputs):
-        text = f"{names[each.name]}: {qualified(_annotation(context, each), hidden)}"
+        text = f"{names[each.name]}: {qualified(_annotation(context, each, is_namespaced(function)), hidden)}"
         if is_starred(each, listed):
             listed.append(f"*{text}")
             continue
@@ -26,6 +28,11 @@ def declared(
             listed = keyword_only(listed)
         listed.append(f"{text} = {_default(context, each)}" if each.default else text)
     return listed
+
+
+def is_namespaced(function: SafeFunction) -> bool:
+    """Whether it is meant to be called as `package.function` or `package.module.function`, as NumPy's are."""
+    return bool(function.module or function.also_function)
 
 
 def is_starred(given: Input, earlier: Sequence[str] = ()) -> bool:
@@ -43,8 +50,7 @@ def normalised(scope: Scope, given: Input, *, starred: bool) -> list[str]:
     default = given.default and given.default.value is not None and _default(context, given)
     if starred:
         items = scope.objects[given.name] = scope.local(f"{name}_given")
-        absent = f" if {name} else {_default(context, given)}" if given.default else ""
-        return [f"{items} = _rt.gathered({name}){absent}"]
+        return [f"{items} = _rt.gathered({name})"]
     value = f"_rt.many({name})" if given.one_or_many else name
     if isinstance(shape, shapes.Choice):
         value = f"_rt.choice({context.type_name(shape.enum)}, {name})"
@@ -53,7 +59,8 @@ def normalised(scope: Scope, given: Input, *, starred: bool) -> list[str]:
     return [] if value == name else [f"{name} = {value}"]
 
 
-def _annotation(context: Context, given: Input) -> str:
+def _annotation(context: Context, given: Input, loose: bool) -> str:
+    """Only a `loose` one shows that None stands for the default, and a name for an enum's member."""
     shape = given.shape
     text = hint(context, shape, to_c=True).removesuffix(" | None")
     if isinstance(shape, shapes.Items) and (given.one_or_many or given.varargs):
@@ -62,8 +69,9 @@ def _annotation(context: Context, given: Input) -> str:
         text = f"{text} | {number_hint(context, shape.handle)}"
     elif isinstance(shape, shapes.Choice):
         unnamed = given.default and not _default(context, given).startswith(text)
-        text = f"{text}{' | int' * bool(unnamed)} | str"
-    return optional(text) if shapes.is_nullable(shape) or (given.default and not given.varargs) else text
+        text = f"{text}{' | int' * bool(unnamed)}{' | str' * loose}"
+    absent = given.default and not given.varargs and (loose or given.default.value is None)
+    return optional(text) if shapes.is_nullable(shape) or absent else text
 
 
 def _default(context: Context, given: Input) -> str:

@@ -129,6 +129,9 @@ def _input(scope: _Scope, given: slots.Input) -> list[str]:
     absent = f"_rt.NULL if {value} is None else " * shapes.is_nullable(shape)
     local = scope.local(f"q_{given.name}")
     match shape:
+        case shapes.Scalar(c.Bool()):
+            scope.values[given.name] = Code(f"bool({value})")
+            return []
         case shapes.Scalar() | shapes.Truth() | shapes.Choice():
             scope.values[given.name] = Code(written := write(scope, given, value).text, 0)
             if not written.isidentifier():

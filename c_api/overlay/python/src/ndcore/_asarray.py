@@ -19,6 +19,7 @@ from .raw import ffi, lib
 
 # Python's numbers, each with its default data type, from the narrowest.
 _DEFAULTS = {bool: DataType.BOOL, int: DataType.INT64, float: DataType.FLOAT64, complex: DataType.COMPLEX128}
+_ABSTRACT: dict[type, Any] = {numbers.Integral: int, numbers.Real: float, numbers.Complex: complex}
 _PLAIN = {*_DEFAULTS, list, tuple}
 _FAMILIES = {"?": "bool", "Zf": "complex", "Zd": "complex", "e": "float", "f": "float", "d": "float"}
 _FAMILIES |= dict.fromkeys("bhilqn", "int") | dict.fromkeys("BHILQNc", "uint")
@@ -105,7 +106,8 @@ def _from_nested(obj: Any, dtype: DataType | None) -> xp.NDArray:
         if (depth := depth + 1) > lib.ND_MAX_RANK:
             raise ValueError(f"asarray: sequences are nested more than {lib.ND_MAX_RANK} deep")
         first = first[0] if len(first) else None
-    shape, values, kinds = [], [obj], {type(obj)}
+    shape: list[int] = []
+    values, kinds = [obj], {type(obj)}
     while len(shape) < depth and all(issubclass(each, Sequence) and each is not str for each in kinds):
         lengths = set(map(len, values))
         if len(lengths) > 1:
@@ -124,7 +126,7 @@ def _from_nested(obj: Any, dtype: DataType | None) -> xp.NDArray:
 def _stacked(values: list[Any], shape: list[int], dtype: DataType | None) -> xp.NDArray:
     """For elements that are arrays, or numbers of other classes than Python's own."""
     if not shape:
-        for abstract, exact in ((numbers.Integral, int), (numbers.Real, float), (numbers.Complex, complex)):
+        for abstract, exact in _ABSTRACT.items():
             if isinstance(values[0], abstract):
                 return _from_nested(exact(values[0]), dtype)
         raise TypeError(f"asarray: cannot make an array of a {type(values[0]).__name__}")
