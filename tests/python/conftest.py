@@ -43,3 +43,15 @@ def kit(kit_folder, load):
 @pytest.fixture(scope="session")
 def mypy_cache(tmp_path_factory):
     return tmp_path_factory.mktemp("mypy")
+
+
+@pytest.fixture(scope="session")
+def algebra_folder(once):
+    return once(
+        "python-algebra", lambda folder: install(folder, ROOT / "tests/fixtures/algebra/bindgen.toml")
+    )
+
+
+@pytest.fixture(scope="session")
+def algebra(algebra_folder, load):
+    return load(algebra_folder, "algebra")

@@ -34,12 +34,11 @@ class Block:
         return lines
 
 
-def import_order(name: str) -> tuple[int, list[tuple[int, str]], str]:
+def import_order(name: str, *, folded_case: bool = False) -> tuple[int, list[tuple[int, str]], str]:
     """Constants, classes and then the rest, with numbers in order of size, as isort has them."""
     kind = 0 if len(name) > 1 and name.isupper() else 1 if name[:1].isupper() else 2
-    pieces = [
-        (len(piece), piece) if piece.isdigit() else (100, piece) for piece in re.findall(r"\d+|\D", name)
-    ]
+    found = re.findall(r"\d+|\D", name.lower() if folded_case else name)
+    pieces = [(len(piece), piece) if piece.isdigit() else (100, piece) for piece in found]
     return kind, pieces, name
 
 

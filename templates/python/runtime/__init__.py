@@ -56,7 +56,6 @@ __all__ = [
     "Handle",
     "HandleError",
     "Ints",
-    "Manager",
     "OpenEnum",
     "ancestor",
     "ancestor_address",
@@ -95,3 +94,4 @@ __all__ = [
     "undisturbed",
     "unexpected",
 ]
+__all__ += ["Manager"]  # Its name, and so its place in that order, is the contract's choice.

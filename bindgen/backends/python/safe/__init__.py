@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bindgen.backends.python.naming import Namespace
 from bindgen.backends.python.safe import callbacks, enums, functions, handles, structs
@@ -168,9 +169,9 @@ def _module(doc: str, blocks: Sequence[Block], local: dict[str, list[str]]) -> s
 
 
 def _imports(modules: dict[str, list[str]]) -> list[str]:
-    lines = []
+    lines, order = [], partial(import_order, folded_case=True)
     for module, names in sorted(modules.items()):
-        plain = ", ".join(sorted((each for each in names if " as " not in each), key=import_order))
+        plain = ", ".join(sorted((each for each in names if " as " not in each), key=order))
         for text in filter(None, [plain, *(each for each in names if " as " in each)]):
             line = f"from {module} import {text}"
             lines += (

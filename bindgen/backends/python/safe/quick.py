@@ -4,6 +4,7 @@ from bindgen.backends.python.raw.stub import is_attribute
 from bindgen.backends.python.safe import steps
 from bindgen.backends.python.safe.calls import error_of, status_of
 from bindgen.backends.python.safe.context import Context, number, qualified
+from bindgen.backends.python.safe.hints import hint
 from bindgen.backends.python.safe.reading import read
 from bindgen.backends.python.safe.scope import Code, Scope
 from bindgen.backends.python.safe.steps import when
@@ -186,11 +187,10 @@ def _conclude(scope: _Scope, call: CallSteps) -> list[str]:
             slots.Output(shape=shapes.Scalar() | shapes.Truth() | shapes.Choice() as shape, source=source),
         ):
             value = read(scope, shape, scope.code(source))
-            if not value.endswith("[0]"):
+            if "[0]" not in value or isinstance(shape, shapes.Choice):
                 return [*lines, f"return {value}"]
             name = scope.local("number")
-            real = isinstance(shape.ctype, c.Float)
-            kind = qualified("float" if real else "int", scope.objects.values())
+            kind = qualified(hint(scope.context, shape, to_c=False), scope.objects.values())
             return [*lines, f"{name}: {kind} = {value}", f"return {name}"]
         case (slots.Output(shape=shapes.Handle(ctype, handle, False, ownership), source=source),) if (
             ownership == shapes.Owned() and scope.context.is_ticketed(handle, ctype)

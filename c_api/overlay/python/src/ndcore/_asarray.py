@@ -36,8 +36,8 @@ def asarray(
 ) -> xp.NDArray:
     """An array of a number, nested sequences, a buffer, or any array that supports DLPack.
 
-    It shares the memory of `obj` where it can. With `copy` true it never does, and with `copy` false it raises
-    ValueError where it cannot.
+    It shares the memory of `obj` where it can. With `copy` true it never does, and with `copy` false it
+    raises ValueError where it cannot.
     """
     _calls.check_device(device)
     wanted = None if dtype is None else _rt.choice(DataType, dtype)
