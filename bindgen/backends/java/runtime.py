@@ -1,11 +1,10 @@
-"""The runtime: plain Java sources, the same for every library but for its name and package."""
+"""The runtime: plain Java sources, the same for every library but for its name, package and manager."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 
 from bindgen.templating import TEMPLATES
-
-_PLACEHOLDERS = re.compile("bindgen_package|bindgen_name")
 
 # Each folder of templates/java/, and the source root that it fills. Maven compiles java22 for Java 22.
 _ROOTS = {"runtime": "src/main/java", "runtime22": "src/main/java22"}
@@ -26,10 +25,21 @@ def _sources() -> list[tuple[str, str, str]]:
     return found
 
 
-def runtime_files(package: str, name: str) -> dict[str, str]:
+def _filled(text: str, words: Mapping[str, str]) -> str:
+    placeholders = "|".join(word if word.startswith("bindgen_") else rf"\b{word}\b" for word in words)
+    return re.sub(placeholders, lambda found: words[found[0]], text)
+
+
+def optional_class(package: str, stem: str, name: str) -> str:
+    """A class of templates/java/optional/, which only some packages have, under the name that it has here."""
+    text = (TEMPLATES / "java/optional" / f"{stem}.java").read_text(encoding="utf-8")
+    return _filled(text, {"bindgen_package": package, stem: name})
+
+
+def runtime_files(package: str, name: str, manager: str) -> dict[str, str]:
     """Every runtime source, by its path below the Maven project."""
-    filled = {"bindgen_package": package, "bindgen_name": name}
+    words = {"bindgen_package": package, "bindgen_name": name, "Manager": manager}
     return {
-        source_path(package, relative, root): _PLACEHOLDERS.sub(lambda found: filled[found[0]], text)
+        source_path(package, _filled(relative, words), root): _filled(text, words)
         for root, relative, text in _sources()
     }

@@ -190,6 +190,9 @@ final class BindgenType<T extends Handle> {
             node.owned = true;
             node.makePlain();
             T handle = wrap(node, NONE);
+            if (manager == Manager.BINDGEN_NONE) {
+                return handle;
+            }
             handle.bindgenBeginIn(manager);
             if (manager.bindgenRoster.members.offer(node, manager.bindgenRoster)) {
                 Reference.reachabilityFence(manager);
@@ -227,12 +230,12 @@ final class BindgenType<T extends Handle> {
             if (refusal == null && manager != null) {
                 refusal = manager.bindgenRoster.refusal();
             }
-            if (refusal == null) {
-                handle.bindgenMoveTo(manager);
-            } else {
+            if (refusal != null) {
                 sweep = new BindgenSweep();
                 sweep.fail(refusal);
                 BindgenGraph.close(node, sweep);
+            } else if (manager != Manager.BINDGEN_NONE) {
+                handle.bindgenMoveTo(manager);
             }
         }
         borrowed.forEach(BindgenGuard::release);

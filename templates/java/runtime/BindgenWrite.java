@@ -1,5 +1,6 @@
 package bindgen_package;
 
+import bindgen_package.internal.Scratch;
 import bindgen_package.raw.Memory;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -34,6 +35,61 @@ final class BindgenWrite {
         BindgenMath.check(size, 0, room, "the size of " + name + " with its terminator");
         Memory.fill(array, room, (byte) 0);
         Memory.copy(text, array, size);
+    }
+
+    /** Returns the address of a copy, which is 0 only for null. */
+    static long array(Scratch scratch, byte[] array) {
+        if (array == null) {
+            return 0;
+        }
+        long address = scratch.reserve(array.length, 16);
+        Memory.write(address, array, 0, array.length);
+        return address;
+    }
+
+    static long array(Scratch scratch, short[] array) {
+        if (array == null) {
+            return 0;
+        }
+        long address = scratch.reserve(2L * array.length, 16);
+        Memory.write(address, array, 0, array.length);
+        return address;
+    }
+
+    static long array(Scratch scratch, int[] array) {
+        if (array == null) {
+            return 0;
+        }
+        long address = scratch.reserve(4L * array.length, 16);
+        Memory.write(address, array, 0, array.length);
+        return address;
+    }
+
+    static long array(Scratch scratch, long[] array) {
+        if (array == null) {
+            return 0;
+        }
+        long address = scratch.reserve(8L * array.length, 16);
+        Memory.write(address, array, 0, array.length);
+        return address;
+    }
+
+    static long array(Scratch scratch, float[] array) {
+        if (array == null) {
+            return 0;
+        }
+        long address = scratch.reserve(4L * array.length, 16);
+        Memory.write(address, array, 0, array.length);
+        return address;
+    }
+
+    static long array(Scratch scratch, double[] array) {
+        if (array == null) {
+            return 0;
+        }
+        long address = scratch.reserve(8L * array.length, 16);
+        Memory.write(address, array, 0, array.length);
+        return address;
     }
 
     static int elementSize(Buffer buffer) {

@@ -27,6 +27,9 @@ public final class Manager extends Factories implements AutoCloseable {
      */
     private static final ThreadLocal<Manager> SCOPE = new ThreadLocal<>();
 
+    /** Stands for no manager and no backstop, for a handle that one call makes and closes. */
+    static final Manager BINDGEN_NONE = new Manager();
+
     final BindgenRoster bindgenRoster;
 
     /**
@@ -37,6 +40,12 @@ public final class Manager extends Factories implements AutoCloseable {
 
     private final Manager parent;
     private Manager outerScope;
+
+    private Manager() {
+        parent = null;
+        bindgenPins = Map.of();
+        bindgenRoster = new BindgenRoster(bindgenPins);
+    }
 
     private Manager(Manager parent) {
         this.parent = parent;

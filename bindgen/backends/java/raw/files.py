@@ -44,7 +44,9 @@ class _Part:
     pool: int = 0
 
 
-def raw_files(library: Library, header: Header, native: NativeLayer) -> dict[str, str]:
+def raw_files(
+    library: Library, header: Header, native: NativeLayer, manager: str = "Manager"
+) -> dict[str, str]:
     """The raw layer and the whole runtime, by their paths below the Maven project."""
     if header.target.pointer_size != 8 or not header.target.little_endian:
         cause = f"Java packages need a 64-bit little-endian target, and {header.target.triple} is not one"
@@ -62,7 +64,7 @@ def raw_files(library: Library, header: Header, native: NativeLayer) -> dict[str
         if view := pointer_view(pointer, types):
             classes[view.name] = render("java/raw/pointer.java.j2", pointer=view)
 
-    files = runtime_files(package, library.name)
+    files = runtime_files(package, library.name, manager)
     files[source_path(package, "internal/LibraryInfo.java")] = _library_info(library, native)
     for name, body in classes.items():
         files[source_path(package, f"raw/{name}.java")] = _source(package, body)

@@ -61,6 +61,8 @@ class _Call:
             for layer in shapes.layers(output.shape):
                 if isinstance(layer, shapes.Text | shapes.Items) and layer.count:
                     yield layer.count
+                elif isinstance(layer, shapes.Tensor):
+                    yield from layer.dimensions
 
     def body(self) -> Code:
         scope, outer = self._scope, Code()
@@ -252,7 +254,7 @@ class _Call:
         chosen = None
         if self._steps.creates:
             arguments = ", ".join(scope.handles.values())
-            chosen = f"Manager.bindgenFor({arguments})"
+            chosen = f"{self._unit.surface.manager}.bindgenFor({arguments})"
             if not direct:
                 self._code.add(
                     f"{scope.call}.giveTo({', '.join([self._manager or 'null', *scope.handles.values()])});"

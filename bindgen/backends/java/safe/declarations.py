@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from bindgen.backends.java.javadoc import escape, javadoc
 from bindgen.backends.java.names import string_literal
 from bindgen.backends.java.safe.code import Code, method, wrapped
-from bindgen.backends.java.safe.notes import notes, tag
 from bindgen.backends.java.safe.outcomes import Failure, factory_name
 from bindgen.backends.java.safe.reading import open_struct, read_fields
 from bindgen.backends.java.safe.scope import Scope, Unit
@@ -59,7 +58,7 @@ def record(
                 f"{name} has more fields than a Java record can hold", fix, unit.api.library.sources.origin
             )
         )
-    tags = [tag(f"@param {each.name}", each.doc, notes(unit, each.shape)) for each in components]
+    tags = [unit.tag(f"@param {each.name}", each.doc, each.shape) for each in components]
     listed = ", ".join(f"{each.type} {each.name}" for each in components)
     head = f"{'public ' if parent is None else ''}record {name}({listed})"
     head += f" implements {parent}" if parent else ""
@@ -142,7 +141,7 @@ def variant_type(unit: Unit, variant: VariantDef) -> str:
 
 def callback_type(unit: Unit, callback: CallbackDef) -> str:
     signature = unit.surface.signature(callback)
-    tags = [tag(f"@param {each.name}", each.doc, notes(unit, each.shape)) for each in signature.parameters]
+    tags = [unit.tag(f"@param {each.name}", each.doc, each.shape) for each in signature.parameters]
     summary = "Runs when C calls it" + (", on any thread." if callback.any_thread else ".")
     listed = ", ".join(f"{each.type} {each.name}" for each in signature.parameters)
     members = [
@@ -211,7 +210,7 @@ def exception_types(unit: Unit) -> Iterator[tuple[str, str]]:
         yield name, text.rstrip("\n")
 
 
-def handle_type(unit: Unit, handle: HandleType, methods: Sequence[str]) -> str:
+def handle_type(unit: Unit, handle: HandleType, methods: Sequence[str], parent: str) -> str:
     name = unit.types.classes[handle.name]
     threads = {
         "confined": "Only the thread that made it may use it.",
@@ -245,7 +244,7 @@ def handle_type(unit: Unit, handle: HandleType, methods: Sequence[str]) -> str:
             scope.code.add(f"{scope.invoke(handle.retain, Value('self', low=1))};")
         scope.code.add("return self;")
         members.append(method("static long bindgenRetain(long self)", scope.code))
-    return java_type(doc, f"public final class {name} extends Handle", members)
+    return java_type(doc, f"public final class {name} extends {parent}", members)
 
 
 def _destructor(unit: Unit, handle: HandleType, free: e.Call) -> Code:

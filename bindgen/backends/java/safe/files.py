@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 
 from bindgen.backends.java.javadoc import escape, javadoc
-from bindgen.backends.java.runtime import source_path
+from bindgen.backends.java.runtime import optional_class, source_path
 from bindgen.backends.java.safe import declarations, methods
 from bindgen.backends.java.safe.declarations import java_type
 from bindgen.backends.java.safe.names import JDK_TYPES, RUNTIME_IMPORTS
 from bindgen.backends.java.safe.scope import Unit
 from bindgen.backends.java.safe.surface import Surface
+from bindgen.backends.java.safe.tensors import tensor_types
 from bindgen.backends.java.safe.upcalls import EntryView, entry_view
 from bindgen.lower import Plan
 from bindgen.templating import render
@@ -37,27 +38,40 @@ def safe_files(plan: Plan) -> dict[str, str]:
         each.deprecated is not None for each in (*header.functions.values(), *header.constants.values())
     )
     package = unit.surface.package
-    return {
-        source_path(package, f"{name}.java"): _source(package, body, deprecated)
-        for name, body in classes.items()
-    }
+    sources = {name: _source(package, body, deprecated) for name, body in classes.items()}
+    if base := unit.types.tensors.get("Tensor"):
+        sources[base] = optional_class(package, "Tensor", base)
+    return {source_path(package, f"{name}.java"): text for name, text in sources.items()}
+
+
+def _overlay(unit: Unit, name: str) -> str | None:
+    """The overlay's class that adds members to a generated one, as its superclass."""
+    path = source_path(unit.surface.package, f"{name}Overlay.java")
+    return f"{name}Overlay" if unit.api.overlay and (unit.api.overlay / "java" / path).is_file() else None
+
+
+def _extends(unit: Unit, name: str) -> str:
+    parent = _overlay(unit, name)
+    return f" extends {parent}" if parent else ""
 
 
 def _public_types(unit: Unit) -> dict[str, str]:
     api, surface, names = unit.api, unit.surface, unit.types.classes
     members: dict[str, list[str]] = defaultdict(list)
-    classes = dict(declarations.exception_types(unit))
+    classes = dict(declarations.exception_types(unit)) | dict(tensor_types(unit))
     for method in surface.methods:
         members[method.owner] += methods.members(unit, method)
         if method.factory:
             members["Factories"] += methods.factories(unit, method)
-        if record := method.function.record:
+        if (record := method.function.record) and names[record] not in classes:
             summary = f"What <code>{escape(method.function.c_name)}</code> gives."
             classes[names[record]] = declarations.record(
                 unit, names[record], ("", summary), method.components
             )
     for name, handle in api.handles.items():
-        classes[names[name]] = declarations.handle_type(unit, handle, members[names[name]])
+        own = [*members[names[name]], *methods.conversions(unit, handle)]
+        parent = _overlay(unit, names[name]) or "Handle"
+        classes[names[name]] = declarations.handle_type(unit, handle, own, parent)
     classes |= {names[name]: declarations.enum_type(unit, each) for name, each in api.enums.items()}
     classes |= {names[name]: declarations.variant_type(unit, each) for name, each in api.variants.items()}
     classes |= {names[name]: declarations.callback_type(unit, each) for name, each in api.callbacks.items()}
@@ -65,14 +79,16 @@ def _public_types(unit: Unit) -> dict[str, str]:
         if not struct.transparent:
             classes[names[name]] = declarations.struct_type(unit, struct)
 
-    library = surface.library_class
-    doc = javadoc(f"The functions of {api.library.name} that belong to no handle.")
-    classes[library] = java_type(
-        doc, f"public final class {library}", [f"private {library}() {{}}", *members[library]]
+    groups = {surface.library_class: f"The functions of {api.library.name} that belong to no handle."}
+    groups |= {java: f"The {name} functions of {api.library.name}." for name, java in surface.modules.items()}
+    for name, summary in groups.items():
+        head = f"public final class {name}{_extends(unit, name)}"
+        classes[name] = java_type(javadoc(summary), head, [f"private {name}() {{}}", *members[name]])
+    doc = javadoc("", f"The functions that make handles, as methods of {{@link {surface.manager}}}.")
+    own = ["Factories() {}", f"abstract {surface.manager} bindgenManager();", *members["Factories"]]
+    classes["Factories"] = java_type(
+        doc, f"public abstract class Factories{_extends(unit, surface.manager)}", own
     )
-    doc = javadoc("", "The functions that make handles, as methods of {@link Manager}.")
-    own = ["Factories() {}", "abstract Manager bindgenManager();"]
-    classes["Factories"] = java_type(doc, "public abstract class Factories", [*own, *members["Factories"]])
     return classes
 
 

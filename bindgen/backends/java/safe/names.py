@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from bindgen.backends.java import names as raw_names
 from bindgen.model import words
+from bindgen.model.library import Library
 from bindgen.templating import TEMPLATES
 
 OBJECT_METHODS = raw_names.OBJECT_METHODS
@@ -44,7 +45,7 @@ JDK_TYPES = {
 # The runtime's classes that generated classes name, or share a package with.
 RUNTIME_IMPORTS = {
     **dict.fromkeys(("C", "Memory"), "raw"),
-    **dict.fromkeys(("Bits", "Errno", "Scratch", "Upcall"), "internal"),
+    **dict.fromkeys(("BindgenData", "Bits", "Errno", "Scratch", "Upcall"), "internal"),
 }
 RUNTIME_TYPES = frozenset(
     (
@@ -107,3 +108,13 @@ class ClassNames:
             name += "_"
         self._files.add(name.lower())
         return name
+
+
+def library_title(library: Library) -> str:
+    return identifier(words.pascal(library.name))
+
+
+def manager_name(library: Library, space: ClassNames | None = None) -> str:
+    """It is the first name that a package claims."""
+    space = space or ClassNames(library_title(library))
+    return "Manager" if library.manager == "Manager" else space.claim(library.manager)

@@ -38,6 +38,9 @@ class Reader:
 
     def output(self, output: Output, source: Value | None = None, capacity: Value | None = None) -> str:
         """`source` is the output's C value where that has been evaluated. `capacity` bounds its count."""
+        if isinstance(output.shape, shapes.Tensor) and output.shape.memory is None:
+            assert isinstance(output.source, e.Raw)
+            return self.scope.tensors[output.source.name]
         find_tag(self.scope, output)
         return self.read(output.shape, source or self.scope.value(output.source), capacity)
 
@@ -55,6 +58,8 @@ class Reader:
                 return self._struct(shape, value)
             case shapes.Variant():
                 return self._variant(shape, value)
+            case shapes.Tensor():
+                return self._tensor(shape, value)
             case shapes.Text():
                 text = self._text(shape, value, capacity)
             case shapes.Items():
@@ -115,6 +120,15 @@ class Reader:
         at = self.scope.names.fresh("at")
         element = self.read(shape.element, Place(at, shape.element.ctype).load())
         return f"BindgenRead.list({address}, {count}, {shape.stride}, {at} -> {element})"
+
+    def _tensor(self, shape: shapes.Tensor, value: Value) -> str:
+        scope, types = self.scope, self.scope.unit.types
+        sizes = ", ".join(
+            f"BindgenRead.count({as_number(scope.value(each)).text})" for each in shape.dimensions
+        )
+        copy = scope.local(str(types.value(shape)), "copy", f"{types.value(shape)}.allocate({sizes})")
+        address = self._present(value, Value(f"{copy}.size()"))
+        return f"{types.tensors['Tensor']}.bindgenFilled({copy}, {address})"
 
     def _handle(self, shape: shapes.Handle, address: str) -> str:
         scope = self.scope

@@ -21,7 +21,7 @@ def is_handed_over(shape: shapes.Shape) -> bool:
 
 
 def _free(shape: shapes.Shape) -> Call | None:
-    if isinstance(shape, shapes.Text | shapes.Items | shapes.Boxed) and isinstance(
+    if isinstance(shape, shapes.Text | shapes.Items | shapes.Tensor | shapes.Boxed) and isinstance(
         shape.memory, shapes.Freed
     ):
         return shape.memory.free

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bindgen.backends.java import names as raw_names
+from bindgen.backends.java.javadoc import escape
 from bindgen.backends.java.raw.types import Types as RawTypes
 from bindgen.backends.java.safe import arithmetic
 from bindgen.backends.java.safe.code import Code, method
@@ -14,8 +15,11 @@ from bindgen.backends.java.safe.names import Namespace
 from bindgen.backends.java.safe.surface import Surface
 from bindgen.backends.java.safe.types import carrier
 from bindgen.backends.java.safe.values import INT_MAX, SUM, Place, Value, as_number, from_c, literal, to_c
+from bindgen.backends.remarks import described
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
+from bindgen.model.shapes import Shape
+from bindgen.model.slots import Input
 
 _RESOURCES = {"scratch": "Scratch", "call": "BindgenCall"}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "&&": "||", "||": "&&"}
@@ -50,6 +54,13 @@ class Unit:
         self.nested = Namespace(surface.types.classes.values())
         self._needs: dict[str, list[str]] = {}
 
+    def tag(
+        self, head: str, doc: str, shape: Shape, given: Input | None = None, *, nullable: bool = False
+    ) -> str:
+        """A block tag of Javadoc about a value, or "" where there is nothing to say."""
+        text = "; ".join(filter(None, (described(self.types, doc, shape, given), "may be null" * nullable)))
+        return f"{head} {escape(text)}" if text else ""
+
     def entry(self, entry: Entry) -> str:
         if entry not in self.entries:
             self.entries[entry] = self.nested.fresh(f"{self.types.classes[entry.callback]}Entry")
@@ -69,7 +80,7 @@ class Unit:
 
 
 class Scope:
-    """`values`, `lengths` and `handles` are by C name. `subject` is what an error message names."""
+    """`values`, `lengths`, `handles` and `tensors` are by C name. `subject` is what an error message names."""
 
     def __init__(self, unit: Unit, subject: str, taken: Iterable[str] = ()) -> None:
         self.unit = unit
@@ -79,6 +90,7 @@ class Scope:
         self.values: dict[str, Value] = {}
         self.lengths: dict[str, Value] = {}
         self.handles: dict[str, str] = {}
+        self.tensors: dict[str, str] = {}
         self.used: set[str] = set()
         self._resources = {each: self.names.fresh(each) for each in _RESOURCES}
 
@@ -166,8 +178,12 @@ class Scope:
         match expr:
             case e.Number():
                 return self._number(expr)
+            case e.Raw(e.DATA_FOLDER):
+                return Value(f"{self.scratch}.utf8(BindgenData.folder())", low=1)
             case e.Raw(name):
                 return self.values[name]
+            case e.Dimension(name, axis):
+                return Value(f"{self.tensors[name]}.size({axis})", "long", 0, INT_MAX)
             case e.Length(name):
                 return self.lengths[name]
             case e.Load(address, ctype):

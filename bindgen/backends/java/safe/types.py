@@ -73,6 +73,10 @@ def primitive(ctype: c.CType) -> str:
     return carrier(ctype)
 
 
+def tensor_name(tensor: shapes.Tensor) -> str:
+    return f"{tensor.dtype.capitalize()}Tensor{tensor.rank}"
+
+
 def buffer_of(shape: shapes.Shape) -> JavaType | None:
     """The NIO buffer that a function takes, in a second overload, in place of an array."""
     if isinstance(shape, shapes.Items) and shape.numeric:
@@ -82,11 +86,15 @@ def buffer_of(shape: shapes.Shape) -> JavaType | None:
 
 @dataclass(frozen=True)
 class Types:
-    """`classes` gives the Java name of each handle, enum, struct, variant, callback and result record."""
+    """`classes` gives the Java name of each handle, enum, struct, variant, callback and result record.
+
+    `tensors` gives that of each `tensor_name`, and of their superclass `Tensor`.
+    """
 
     api: Api
     package: str
     classes: Mapping[str, str]
+    tensors: Mapping[str, str]
 
     def named(self, name: str) -> JavaType:
         return JavaType(self.classes[name], self.package)
@@ -128,6 +136,8 @@ class Types:
                 return JavaType(f"{carrier(element.ctype)}[]")
             case shapes.Items(element=element):
                 return jdk("List", self.value(element))
+            case shapes.Tensor():
+                return JavaType(self.tensors[tensor_name(shape)], self.package)
             case shapes.Cursor():
                 return jdk("ByteBuffer")
             case shapes.Choice(enum=name) | shapes.Handle(handle=name) | shapes.Struct(struct=name):

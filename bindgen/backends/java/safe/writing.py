@@ -11,7 +11,9 @@ from bindgen.backends.java.safe.scope import Scope
 from bindgen.backends.java.safe.surface import is_options
 from bindgen.backends.java.safe.types import buffer_of, primitive
 from bindgen.backends.java.safe.values import (
+    INT_MAX,
     LONG_MAX,
+    SUM,
     Place,
     Value,
     as_number,
@@ -95,11 +97,13 @@ class Writer:
         match step:
             case Input():
                 self._input(sources[step.name])
-            case Requirement(test, message):
+            case Requirement(test):
                 with self._code.when(scope.value(e.Unary("!", test)).text):
-                    self._code.add(f"throw new IllegalArgumentException({string_literal(message)});")
+                    self._code.add(f"throw new IllegalArgumentException({_message(scope, step)});")
             case Computed():
                 self._computed(step, sources)
+            case Reserved(tensor=shapes.Tensor() as tensor):
+                self._new_tensor(step.name, tensor)
             case Reserved():
                 self._reserved(step)
             case _:
@@ -148,6 +152,18 @@ class Writer:
             value = Value(address, low=1)
         scope.values[step.name] = scope.held(member_name(step.name), value)
 
+    def _new_tensor(self, name: str, shape: shapes.Tensor) -> None:
+        scope, java = self._scope, self._scope.unit.types.value(shape)
+        sizes = ", ".join(as_number(scope.value(each)).text for each in shape.dimensions)
+        tensor = scope.local(str(java), member_name(name), f"{java}.allocate({sizes})")
+        scope.values[name] = self._tensor(name, tensor, f"{tensor}.buffer()", writable=True)
+
+    def _tensor(self, name: str, text: str, elements: str, *, writable: bool) -> Value:
+        scope = self._scope
+        scope.tensors[name], scope.lengths[name] = text, Value(f"{text}.size()", "long", 0, INT_MAX)
+        shared = f"{scope.call}.{'writable' if writable else 'readable'}({scope.scratch}, {elements})"
+        return Value(scope.local("long", f"{text.rstrip('_')}Address", shared), low=1)
+
     def _reserved(self, step: Reserved) -> None:
         scope, header = self._scope, self._scope.unit.header
         size, align = str(header.size_of(step.ctype) or 1), header.align_of(step.ctype)
@@ -189,6 +205,9 @@ class Writer:
                 return self._text(shape, source)
             case shapes.Items() if not shapes.in_place(shape):
                 return self._items(shape, source)
+            case shapes.Tensor(writable=writable):
+                elements = f"{text}.bindgenElements({source.label})"
+                return self._tensor(source.input.name, text, elements, writable=writable)
             case shapes.Cursor():
                 return self._cursor(shape, source)
             case shapes.Boxed(inner=inner, nullable=nullable):
@@ -252,6 +271,13 @@ class Writer:
 
     def _items(self, shape: shapes.Items, source: Source) -> Value:
         scope, name = self._scope, _address(source)
+        if shape.numeric and not (source.buffer or shape.writable or shape.terminated or source.lasting):
+            if source.input.shape is shape:
+                count = length(f"{source.text}.length")
+                present = condition(f"{source.text} != null", 8)
+                optional = arithmetic.conditional(present, count, literal(0))
+                scope.lengths[source.input.name] = optional if shape.nullable else count
+            return Value(scope.local("long", name, f"BindgenWrite.array({scope.scratch}, {source.text})"))
         items = self._snapshot(shape, source, nullable=shape.nullable)
         if shape.numeric and not (shape.terminated or source.lasting):
             how = "writable" if shape.writable else "readable"
@@ -374,6 +400,17 @@ def lengths_in(expr: e.Expr) -> set[str]:
 
 def source_of(given: Input, text: str, *, buffer: bool = False) -> Source:
     return Source(text, given, buffer, lasting=given.retained_by is not None)
+
+
+def _message(scope: Scope, requirement: Requirement) -> str:
+    texts = [] if isinstance(requirement.pieces[0], str) else ['""']
+    for piece in requirement.pieces:
+        if isinstance(piece, str):
+            texts.append(string_literal(piece))
+        else:
+            value = as_number(scope.value(piece))
+            texts.append(f"Long.toUnsignedString({value.text})" if value.is_huge else value.within(SUM + 1))
+    return " + ".join(texts)
 
 
 def _address(source: Source) -> str:

@@ -17,8 +17,8 @@ import java.util.Locale;
 /** The libraries inside the jar, extracted to a folder of the user's cache that is named by their content. */
 final class Bundle {
     static final String ARCH = System.getProperty("os.arch").replace("amd64", "x86_64").replace("arm64", "aarch64");
-    static final String FOLDER = Bundle.class.getPackageName().replaceFirst("internal$", "").replace('.', '/')
-            + "native/" + system() + "-" + ARCH + "/";
+    static final String ROOT = Bundle.class.getPackageName().replaceFirst("internal$", "").replace('.', '/');
+    static final String FOLDER = ROOT + "native/" + system() + "-" + ARCH + "/";
 
     private static List<Path> extracted;
 
@@ -39,26 +39,33 @@ final class Bundle {
 
     private static List<Path> extract() throws IOException {
         List<String> names;
-        try (InputStream index = open("index")) {
+        try (InputStream index = open(FOLDER + "index")) {
             names = new String(index.readAllBytes(), StandardCharsets.UTF_8).lines().filter(n -> !n.isBlank()).toList();
         }
         MessageDigest digest = sha256();
         long[] sizes = new long[names.size()];
         for (int i = 0; i < sizes.length; i++) {
-            try (InputStream content = new DigestInputStream(open(names.get(i)), digest)) {
+            try (InputStream content = new DigestInputStream(open(FOLDER + names.get(i)), digest)) {
                 sizes[i] = content.transferTo(OutputStream.nullOutputStream());
             }
             digest.update(("/" + names.get(i) + "/" + sizes[i]).getBytes(StandardCharsets.UTF_8));
         }
-        String key = LibraryInfo.NAME + "-" + HexFormat.of().formatHex(digest.digest(), 0, 16);
+        Path folder = extract("native", FOLDER, HexFormat.of().formatHex(digest.digest(), 0, 16), names, sizes);
+        return names.stream().map(folder::resolve).toList();
+    }
+
+    /** Puts files from the jar's folder {@code source} in one part of the cache, and returns where they are. */
+    static Path extract(String part, String source, String digest, List<String> names, long[] sizes)
+            throws IOException {
+        String key = LibraryInfo.NAME + "-" + digest;
         try {
-            return extractTo(cache().resolve("bindgen").resolve("native").resolve(key), names, sizes);
+            return extractTo(cache().resolve("bindgen").resolve(part).resolve(key), source, names, sizes);
         } catch (IOException unwritable) {
             // A service's user may have no home. Nobody else can write to this folder.
             Path folder = Files.createTempDirectory(key);
             folder.toFile().deleteOnExit();
             names.forEach(name -> folder.resolve(name).toFile().deleteOnExit());
-            return extractTo(folder, names, sizes);
+            return extractTo(folder, source, names, sizes);
         }
     }
 
@@ -74,7 +81,7 @@ final class Bundle {
     }
 
     /** Each file appears by an atomic rename, so a JVM that starts at the same time sees all of it or none. */
-    private static List<Path> extractTo(Path folder, List<String> names, long[] sizes) throws IOException {
+    private static Path extractTo(Path folder, String source, List<String> names, long[] sizes) throws IOException {
         Files.createDirectories(folder);
         for (int i = 0; i < sizes.length; i++) {
             Path file = folder.resolve(names.get(i));
@@ -83,7 +90,8 @@ final class Bundle {
             }
             Path partial = Files.createTempFile(folder, ".partial", null);
             try {
-                try (InputStream content = open(names.get(i)); OutputStream out = Files.newOutputStream(partial)) {
+                try (InputStream content = open(source + names.get(i));
+                        OutputStream out = Files.newOutputStream(partial)) {
                     content.transferTo(out);
                 }
                 Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
@@ -91,13 +99,13 @@ final class Bundle {
                 Files.deleteIfExists(partial);
             }
         }
-        return names.stream().map(folder::resolve).toList();
+        return folder;
     }
 
     private static InputStream open(String name) throws IOException {
-        InputStream stream = Bundle.class.getResourceAsStream("/" + FOLDER + name);
+        InputStream stream = Bundle.class.getResourceAsStream("/" + name);
         if (stream == null) {
-            throw new IOException("the index lists " + name + ", which the jar lacks");
+            throw new IOException("the jar lacks " + name);
         }
         return stream;
     }
