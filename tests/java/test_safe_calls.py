@@ -13,7 +13,7 @@ from tests.support.java import javac, run_main
 from tests.support.safe import build_java
 
 PROGRAMS = Path(__file__).parent / "safe"
-SUITES = {"kit": "KitChecks", "edges": "EdgeChecks"}
+SUITES = {"kit": "KitChecks", "edges": "EdgeChecks", "algebra": "AlgebraChecks"}
 CHECKS = [
     (library, name)
     for library, suite in SUITES.items()
@@ -42,7 +42,7 @@ def printed(once, library, transport, main, *arguments, options=()):
 @pytest.mark.parametrize(("library", "check"), CHECKS)
 def test_check(once, transport, library, check):
     # Debug mode is slow, so it runs on the quicker transport.
-    options = ("-Dkit.debug=true",) if transport == "ffm" else ()
+    options = (f"-D{library}.debug=true",) if transport == "ffm" else ()
     lines = printed(once, library, transport, "Suite", SUITES[library], options=options).splitlines()
     assert dict(line.split(" ", 1) for line in lines)[check] == "ok"
 

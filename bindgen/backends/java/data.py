@@ -1,4 +1,4 @@
-"""The library's data files, as resources of the jar."""
+"""The class that extracts the library's data files, which the pipeline puts among the jar's resources."""
 
 import hashlib
 
@@ -8,24 +8,20 @@ from bindgen.model.library import Library
 from bindgen.templating import render
 
 
-def data_files(library: Library) -> dict[str, str | bytes]:
+def data_files(library: Library) -> dict[str, str]:
     """The digest is worked out here, so that a program that has extracted them need not read them again."""
     if not library.data:
         return {}
     package = library.names.java_package
-    contents = {path.name: path.read_bytes() for path in library.data}
     digest = hashlib.sha256()
-    for name, content in contents.items():
-        digest.update(f"{name}/{len(content)}/".encode())
-        digest.update(content)
+    for path in library.data:
+        with path.open("rb") as file:
+            digest.update(path.name.encode() + b"/" + hashlib.file_digest(file, "sha256").digest())
     source = render(
         "java/safe/BindgenData.java.j2",
         package=package,
         digest=digest.hexdigest()[:32],
-        names=[string_literal(name) for name in contents],
-        sizes=[len(content) for content in contents.values()],
+        names=[string_literal(path.name) for path in library.data],
+        sizes=[path.stat().st_size for path in library.data],
     )
-    files: dict[str, str | bytes] = {source_path(package, "internal/BindgenData.java"): source}
-    for name, content in contents.items():
-        files[source_path(package, f"data/{name}", "src/main/resources")] = content
-    return files
+    return {source_path(package, "internal/BindgenData.java"): source}

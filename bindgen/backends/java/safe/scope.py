@@ -80,7 +80,7 @@ class Unit:
 
 
 class Scope:
-    """`values`, `lengths`, `handles` and `tensors` are by C name. `subject` is what an error message names."""
+    """`values`, `lengths`, `handles` and `tensors` are by C name. Error messages name `subject`."""
 
     def __init__(self, unit: Unit, subject: str, taken: Iterable[str] = ()) -> None:
         self.unit = unit

@@ -102,12 +102,12 @@ class Surface:
         # Names that are free go first, so that a renamed type never displaces one.
         ranked = sorted(dict.fromkeys(declared), key=lambda name: not space.is_free(name))
         classes = {name: space.claim(name) for name in ranked}
-        tensors = ["Tensor", *sorted({tensor_name(each) for each in api.tensors})] if api.tensors else []
-        self.types = Types(api, self.package, classes, {name: space.claim(name) for name in tensors})
         self.library_class = space.claim(title if space.is_free(title) else f"{title}Library")
         kinds = dict.fromkeys(each.name for each in api.errors)
         self.errors = {name: space.claim(f"{name}Exception") for name in kinds}
         self.modules = {name: space.claim(identifier(words.pascal(name))) for name in api.modules}
+        tensors = ["Tensor", *sorted({tensor_name(each) for each in api.tensors})] if api.tensors else []
+        self.types = Types(api, self.package, classes, {name: space.claim(name) for name in tensors})
         self._members: dict[str, Namespace] = defaultdict(lambda: Namespace(names.HANDLE_METHODS))
         for name in (self.library_class, *self.modules.values()):
             self._members[name] = Namespace(names.OBJECT_METHODS)
