@@ -1,6 +1,7 @@
 """The safe layer on real libraries, in JVMs of their own."""
 
 import re
+import shutil
 from functools import cache
 from pathlib import Path
 
@@ -9,11 +10,12 @@ import pytest
 from tests.scenarios.languages import FIXTURES
 from tests.scenarios.languages import java as scenarios
 from tests.support import ROOT
-from tests.support.java import javac, run_main
+from tests.support.java import javac, run_main, write_files
 from tests.support.safe import build_java
 
 PROGRAMS = Path(__file__).parent / "safe"
 SUITES = {"kit": "KitChecks", "edges": "EdgeChecks", "algebra": "AlgebraChecks"}
+EXAMPLES = re.findall(r"```java\n(.*?)```", (ROOT / "docs/java.md").read_text("utf-8"), re.DOTALL)
 CHECKS = [
     (library, name)
     for library, suite in SUITES.items()
@@ -63,13 +65,38 @@ def test_virtual_threads_leave_native_memory_flat(once, threads):
     assert growth < 24 * 1024
 
 
-def test_the_manual_example_prints_what_it_says(once, transport, tmp_path):
-    example = re.search(r"```java\n(.*?)```", (ROOT / "docs/java.md").read_text("utf-8"), re.DOTALL)[1]
+@pytest.mark.parametrize(("library", "example"), [("kit", EXAMPLES[0]), ("algebra", EXAMPLES[1])], ids=["kit", "algebra"])
+def test_the_manual_example_prints_what_it_says(once, transport, tmp_path, library, example):
     source = tmp_path / "Example.java"
     source.write_text(
-        f"import kit.*;\nclass Example {{ public static void main(String[] a) {{\n{example}}} }}"
+        f"import {library}.*;\nclass Example {{ public static void main(String[] a) {{\n{example}}} }}"
     )
-    package, _ = classpath(once, "kit")
+    package, _ = classpath(once, library)
     classes = javac(tmp_path / "classes", source, classpath=[package])
-    done = run_main("Example", classpath=[package, classes], name="kit", transport=transport)
+    done = run_main("Example", classpath=[package, classes], name=library, transport=transport)
     assert done.stdout.splitlines() == re.findall(r"// prints (.*)", example)
+
+
+@pytest.mark.parametrize("wrong", ["Float64Tensor2.allocate(1, 3)", "Float32Tensor1.allocate(3)"])
+def test_a_tensor_of_the_wrong_type_or_rank_does_not_compile(once, tmp_path, wrong):
+    source = tmp_path / "Wrong.java"
+    source.write_text(f"import algebra.*;\nclass Wrong {{ Object o = Model.create().run({wrong}, null); }}")
+    with pytest.raises(AssertionError, match="cannot be converted to Float32Tensor2"):
+        javac(tmp_path / "classes", source, classpath=classpath(once, "algebra"))
+
+
+def test_an_overlay_adds_members_to_generated_classes(tmp_path):
+    library = shutil.copytree(FIXTURES / "algebra", tmp_path / "algebra")
+    sources = {
+        "VectorOverlay": EXAMPLES[2],
+        "WorkspaceOverlay": "package algebra; public abstract class WorkspaceOverlay {"
+        " public Vector triangle() { return ((Workspace) this).of(3, 4); } }",
+        "StatsOverlay": "package algebra; public abstract class StatsOverlay {"
+        " public static double half(double x) { return x / 2; } }",
+        "Main": "package algebra; class Main { public static void main(String[] a) {"
+        " System.out.print(Stats.half(Workspace.newBaseManager().triangle().norm())); } }",
+    }
+    folder = library / "overlay/java/src/main/java/algebra"
+    write_files(folder, {f"{name}.java": text for name, text in sources.items()})
+    classes = build_java(library / "bindgen.toml", tmp_path / "built")
+    assert run_main("algebra.Main", classpath=[classes], name="algebra", transport="ffm").stdout == "2.5"

@@ -1,5 +1,6 @@
 package bindgen_package;
 
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -8,6 +9,17 @@ import java.util.StringJoiner;
 /** Equality, hashing and text for records that hold arrays, in lists and optionals too. */
 final class BindgenValues {
     private BindgenValues() {}
+
+    /** Joins two arrays of one primitive. */
+    @SuppressWarnings("unchecked")
+    static <T> T joined(T first, T second) {
+        int split = Array.getLength(first);
+        int rest = Array.getLength(second);
+        Object both = Array.newInstance(first.getClass().getComponentType(), split + rest);
+        System.arraycopy(first, 0, both, 0, split);
+        System.arraycopy(second, 0, both, split, rest);
+        return (T) both;
+    }
 
     static boolean equal(Object left, Object right) {
         return Arrays.deepEquals(nested(left), nested(right));

@@ -108,6 +108,8 @@ def _delegation(unit: Unit, overload: Overload, owner: str, manager: str | None)
 def _passed(unit: Unit, taken: Taken) -> str:
     """The argument as the body takes it."""
     parameter, name = taken.parameter, taken.parameter.name
+    if taken.form is Form.SEVERAL:
+        return f"BindgenValues.joined(new {parameter.type} {{{name}}}, {taken.more})"
     if taken.form is Form.SINGLE and parameter.type.is_array:
         return f"new {parameter.type} {{{name}}}"
     if taken.form is Form.SINGLE:
@@ -138,7 +140,7 @@ def _doc(unit: Unit, overload: Overload, *remarks: str) -> str:
         paragraphs.append("Each step of an iteration is one call, so a second iteration continues the first.")
     tags = []
     for each in overload.taken:
-        given, primitive = each.parameter.input, each.form in (Form.SINGLE, Form.NUMBER)
+        given, primitive = each.parameter.input, each.form in (Form.SINGLE, Form.SEVERAL, Form.NUMBER)
         nullable = unit.types.nullable(given.shape) and not primitive
         tags.append(
             unit.tag(f"@param {each.parameter.name}", given.doc, given.shape, given, nullable=nullable)

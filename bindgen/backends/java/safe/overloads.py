@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import product
 
+from bindgen.backends.java.safe.names import Namespace
 from bindgen.backends.java.safe.surface import Method, Parameter
 from bindgen.backends.java.safe.types import JavaType
 
@@ -20,6 +21,7 @@ class Form(Enum):
     BUFFER = auto()
     SINGLE = auto()  # a primitive, for a list or a box
     SPREAD = auto()  # with `...`
+    SEVERAL = auto()  # one primitive, and more with `...`
     NUMBER = auto()  # a primitive, for a handle
 
 
@@ -28,9 +30,12 @@ class Taken:
     parameter: Parameter
     form: Form
     type: JavaType
+    more: str = ""
 
     @property
     def declared(self) -> str:
+        if self.form is Form.SEVERAL:
+            return f"{self.type} {self.parameter.name}, {self.type}... {self.more}"
         return f"{self.type}{'...' if self.form is Form.SPREAD else ''} {self.parameter.name}"
 
 
@@ -88,7 +93,7 @@ def _others(method: Method, parameters: Sequence[Parameter]) -> Iterator[list[Ta
     for form in (_plain, _buffered, lambda each: _single(method, each)):
         taken = [form(each) for each in parameters]
         if not (taken and (item := parameters[-1].item)):
-            yield taken
+            yield _several(method, taken)
             continue
         # `long...` is the array's own overload, and takes a single number too.
         if not parameters[-1].type.is_array:
@@ -98,12 +103,26 @@ def _others(method: Method, parameters: Sequence[Parameter]) -> Iterator[list[Ta
 
 def _single(method: Method, parameter: Parameter) -> Taken:
     index = method.parameters.index(parameter)
-    if parameter.item and method.required <= index + 1 < len(method.parameters):
-        # Java would choose `f(long, double)` over `f(long...)` for `f(2, 3)`.
-        following = method.parameters[index + 1]
-        if following.numbers or following.single or following.type.boxed.name in _BOXES:
-            return _plain(parameter)
+    if parameter.item and method.required <= index + 1 and _takes_number(method, index + 1):
+        return _plain(parameter)
     return Taken(parameter, Form.SINGLE, parameter.single) if parameter.single else _plain(parameter)
+
+
+def _several(method: Method, taken: list[Taken]) -> list[Taken]:
+    """A list that is last, and the only one, takes as many single numbers as the caller has: `zeros(2, 3)`."""
+    lists = [each for each in taken if each.form is Form.SINGLE and each.parameter.type.is_array]
+    if not lists or lists[0] is not taken[-1] or _takes_number(method, len(taken)):
+        return taken
+    more = Namespace(each.name for each in method.parameters).fresh("more")
+    return [*taken[:-1], Taken(lists[0].parameter, Form.SEVERAL, lists[0].type, more)]
+
+
+def _takes_number(method: Method, index: int) -> bool:
+    """If so, `...` before it would mislead: for `f(2, 3)`, Java prefers `f(long, double)` to `f(long...)`."""
+    return any(
+        each.numbers or each.single or each.type.boxed.name in _BOXES
+        for each in method.parameters[index : index + 1]
+    )
 
 
 def _numbers(parameters: Sequence[Parameter]) -> Iterator[dict[str, Taken]]:

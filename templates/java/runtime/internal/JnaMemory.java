@@ -199,9 +199,14 @@ abstract class JnaMemory extends Transport {
     @Override
     public final ByteBuffer buffer(long address, int size) {
         if (size > OVERLAP) {
-            return new Pointer(address).getByteBuffer(0, size);
+            return rootBuffer(address, size);
         }
         Window window = window(address);
         return window.bytes().slice(window.index(address), size);
+    }
+
+    @Override
+    public final ByteBuffer rootBuffer(long address, int size) {
+        return new Pointer(address).getByteBuffer(0, size);
     }
 }

@@ -106,4 +106,9 @@ public abstract class Transport {
 
     /** A buffer over memory that it does not own. */
     public abstract ByteBuffer buffer(long address, int size);
+
+    /** As {@link #buffer}, but never a view of another, so that it is reachable while its own views are. */
+    public ByteBuffer rootBuffer(long address, int size) {
+        return buffer(address, size);
+    }
 }
