@@ -65,7 +65,9 @@ def test_virtual_threads_leave_native_memory_flat(once, threads):
     assert growth < 24 * 1024
 
 
-@pytest.mark.parametrize(("library", "example"), [("kit", EXAMPLES[0]), ("algebra", EXAMPLES[1])], ids=["kit", "algebra"])
+@pytest.mark.parametrize(
+    ("library", "example"), [("kit", EXAMPLES[0]), ("algebra", EXAMPLES[1])], ids=["kit", "algebra"]
+)
 def test_the_manual_example_prints_what_it_says(once, transport, tmp_path, library, example):
     source = tmp_path / "Example.java"
     source.write_text(

@@ -1,20 +1,17 @@
 """A contract's whole Java package, compiled without Maven."""
 
-from bindgen.backends import java
-from bindgen.build.java import native_folder
+from bindgen.api import generate, pipeline
+from bindgen.api.source import Source
 from bindgen.build.native import build_natives
-from bindgen.contract import bind, load
-from bindgen.lower import lower
-from bindgen.parse import parse
-from tests.support.java import compile_project, write_files
+from tests.support.java import bundle, compile_project
 
 
 def build_java(contract_path, folder):
     """Generates into `folder/java`, and returns `folder/classes`, which carries the native code too."""
-    contract = load(contract_path)
-    plan = lower(bind(contract, parse(contract.library.sources)))
-    classes = compile_project(write_files(folder / "java", java.render(plan).files), folder / "classes")
+    generate(contract_path, lang="java", out=folder)
+    plan, _ = pipeline.run(Source((contract_path,)))
+    classes = compile_project(folder / "java", folder / "classes")
     library = plan.api.library
     natives = build_natives(library, plan.native, plan.api.header.target, folder / "native")
-    natives.copy_to(classes / native_folder(library.names.java_package))
+    bundle(classes, library.names.java_package, *natives.files)
     return classes

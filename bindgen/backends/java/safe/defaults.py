@@ -17,6 +17,8 @@ def default_text(unit: Unit, parameter: Parameter) -> str:
         return f"({ambiguous}) null" if ambiguous else "null"
     if isinstance(value, str):
         return f"Path.of({string_literal(value)})" if parameter.type == jdk("Path") else string_literal(value)
+    if isinstance(value, tuple) and not parameter.type.is_array:
+        return "List.of()"
     if isinstance(value, tuple):
         element = parameter.type.name.removesuffix("[]")
         return f"new {parameter.type} {{{', '.join(_number(each, element) for each in value)}}}"

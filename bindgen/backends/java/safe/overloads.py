@@ -109,7 +109,7 @@ def _single(method: Method, parameter: Parameter) -> Taken:
 
 
 def _several(method: Method, taken: list[Taken]) -> list[Taken]:
-    """A list that is last, and the only one, takes as many single numbers as the caller has: `zeros(2, 3)`."""
+    """A list that is last, and the only one, takes any count of single numbers: `zeros(2, 3)`."""
     lists = [each for each in taken if each.form is Form.SINGLE and each.parameter.type.is_array]
     if not lists or lists[0] is not taken[-1] or _takes_number(method, len(taken)):
         return taken
