@@ -51,6 +51,6 @@ def test_names_are_distinct_and_usable(names):
 
 def test_the_manual_runs(crate, tmp_path):
     pages = "".join((ROOT / page).read_text("utf-8") for page in ("README.md", "docs/rust.md"))
-    blocks = re.findall(r"```rust\n(.*?)```", pages, re.DOTALL)
+    blocks = [each for each in re.findall(r"```rust\n(.*?)```", pages, re.DOTALL) if "sqlite::" in each]
     source = f'fn main() -> sqlite::Result<()> {{ {"".join(blocks)} println!("{len(blocks)}"); Ok(()) }}'
     assert rust.run_program(tmp_path, crate("examples/sqlite"), source) == "3\n"

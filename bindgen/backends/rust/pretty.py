@@ -217,7 +217,7 @@ def is_operand(code: str) -> bool:
 
 
 def function_text(above: list[str], signature: str, body: str, depth: int) -> str:
-    """A function whose body is one expression."""
+    """A function whose body has one statement or expression a line."""
     indent = _INDENT * depth
     head, _, bounds = signature.partition(" where ")
     opening = laid_out(head + " {}" * (not bounds), depth=depth).removesuffix("}")
@@ -225,5 +225,10 @@ def function_text(above: list[str], signature: str, body: str, depth: int) -> st
         listed = "".join(f"{indent}{_INDENT}{bound},\n" for bound in bounds.split(", "))
         opening += f"\n{indent}where\n{listed}{indent}{{"
     return "\n".join(
-        [*(indent + line for line in above), opening, laid_out(body, depth=depth + 1), indent + "}"]
+        [
+            *(indent + line for line in above),
+            opening,
+            laid_out(*body.split("\n"), depth=depth + 1),
+            indent + "}",
+        ]
     )

@@ -11,6 +11,7 @@ from bindgen.backends.rust.pretty import laid_out
 from bindgen.backends.rust.sources import plain
 from bindgen.backends.rust.vendored import vendored
 from bindgen.lower import Plan
+from bindgen.model.api import Api
 from bindgen.model.library import Library
 from bindgen.templating import render
 
@@ -28,6 +29,8 @@ class _Crate:
     linking: Linking
     compiles: bool
     flags: bool
+    halves: bool
+    folders: str
     settings: str
     helpers: list[str]
 
@@ -40,6 +43,11 @@ def linking(library: Library) -> Linking:
     if binary.cmake or binary.c_sources:
         return "cmake" if binary.cmake else "sources"
     return "lazy" if Path(binary.library).is_absolute() else "system"
+
+
+def has_halves(api: Api) -> bool:
+    """Whether the crate needs the 16-bit floats of `half`."""
+    return any(each.dtype in ("float16", "bfloat16") for each in api.tensors)
 
 
 def semantic(version: str) -> str:
@@ -95,6 +103,8 @@ def project_files(plan: Plan) -> dict[str, str | bytes]:
         linking=how,
         compiles=compiles,
         flags=any(enum.flags for enum in plan.api.enums.values()),
+        halves=has_halves(plan.api),
+        folders=json.dumps(["/build.rs", *[f"/{DATA}"] * bool(library.data), "/native", "/src"]),
         settings=laid_out(*constants),
         helpers=[plain(f"build/{name}.rs").rstrip() for name, used in helpers.items() if used],
     )

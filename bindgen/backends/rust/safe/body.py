@@ -54,8 +54,8 @@ def or_panic(result: str) -> str:
 class Body:
     """One block. `attempt` unwraps a `Result` as this block must, and `scratch` names its native memory.
 
-    `rejected` is the field that gives handles back with an error. `values`, `lengths` and `links` give code
-    for the C names in scope.
+    `rejected` is the field that gives handles back with an error. `values`, `lengths`, `links` and `tensors`
+    give code for the C names in scope.
     """
 
     context: Context
@@ -68,6 +68,7 @@ class Body:
     values: dict[str, Value] = field(default_factory=dict)
     lengths: dict[str, str] = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)
+    tensors: dict[str, str] = field(default_factory=dict)
 
     def nested(self, attempt: Callable[[str], str] | None = None) -> Body:
         """A block inside this one, with the same names in scope."""

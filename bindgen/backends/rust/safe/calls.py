@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bindgen.backends.rust.names import string
 from bindgen.backends.rust.safe import expressions as x
+from bindgen.backends.rust.safe import tensors
 from bindgen.backends.rust.safe.body import WHOLE, Body, Value, or_panic, propagate, succeeded
 from bindgen.backends.rust.safe.context import Context
 from bindgen.backends.rust.safe.definitions import record_fields
@@ -103,6 +104,7 @@ class Call:
         )
         for output in self.function.outputs:
             exprs += [each.count for each in s.layers(output.shape) if isinstance(each, s.Text | s.Items)]
+            exprs += output.shape.dimensions if isinstance(output.shape, s.Tensor) else ()
         return any(e.RESULT in e.names_in(each) for each in exprs if each)
 
     def _invoke(self, body: Body) -> None:
@@ -210,6 +212,9 @@ class Call:
             error = failure.let("error", error)
         for output in self.steps.release_on_error:
             shape, release = output_shape(output), failure.nested()
+            if isinstance(shape, s.Tensor):
+                failure.add(tensors.release(failure, shape, x.evaluate(failure, output.source)))
+                continue
             if isinstance(shape, s.Text | s.Items | s.Boxed | s.Handle):
                 shape = replace(shape, nullable=True)
             released = read(release, shape, x.evaluate(release, output.source), self.signature.reading)
@@ -260,17 +265,18 @@ class Call:
 
     def _outputs(self, body: Body, keepers: list[str]) -> str:
         context, function, reading = self.context, self.function, self.signature.reading
-        if len(function.outputs) == 1 and not keepers:
+        if len(function.outputs) == 1 and not keepers and not function.record:
             return read_output(body, function.outputs[0], reading)
         values = {}
         # What must be freed gets its owner before anything else can fail.
         for output in sorted(function.outputs, key=lambda each: each not in self.steps.owned):
             inner, shape = body.nested(), output.shape
-            values[output] = body.let(output.label, inner.expression(read_output(inner, output, reading)))
+            value = inner.expression(read_output(inner, output, reading))
+            values[output] = value if value in body.tensors.values() else body.let(output.label, value)
             if keepers and isinstance(shape, s.Handle) and isinstance(shape.ownership, s.Owned):
                 body.links[NEW_HANDLE] = link_of(shape, values[output])
                 body.add(*(f"{self._holder(body, NEW_HANDLE)}.{call};" for call in keepers))
-        if len(values) < 2 or not function.record:
+        if not function.record:
             return "".join(values.values())
         named = zip(record_fields(function.outputs), map(values.get, function.outputs), strict=True)
         fields = ", ".join(field if field == value else f"{field}: {value}" for field, value in named)

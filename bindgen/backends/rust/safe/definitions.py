@@ -97,7 +97,7 @@ def derives(context: Context, shapes: list[s.Shape]) -> list[str]:
     inside = [part for shape in shapes for part in parts(context.api, shape)]
     handles = [part for part in inside if isinstance(part, s.Handle)]
     closures = any(isinstance(part, s.Callback) for part in inside)
-    floats = any(isinstance(part.ctype, c.Float) for part in inside)
+    floats = any(isinstance(part.ctype, c.Float) or isinstance(part, s.Tensor) for part in inside)
     compared = not handles and not closures
     wanted = {
         "Clone": not any(each.ownership for each in handles),

@@ -248,6 +248,10 @@ def evaluate(body: Body, expr: e.Expr) -> Value:
     match expr:
         case e.Number():
             return _number(body, expr)
+        case e.Raw(e.DATA_FOLDER):
+            return Value(body.attempt("rt::data_folder()"), "*const c_char")
+        case e.Dimension(name, axis):
+            return Value(f"{body.tensors[name]}.sizes()[{axis}]", "usize")
         case e.Raw(name):
             return body.values[name]
         case e.Length(name):

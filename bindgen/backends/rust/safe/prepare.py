@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from bindgen.backends.rust.safe import expressions as x
-from bindgen.backends.rust.safe import spelling, writing
+from bindgen.backends.rust.safe import spelling, tensors, writing
 from bindgen.backends.rust.safe.body import WHOLE, Body, Value
 from bindgen.backends.rust.safe.callbacks import register
 from bindgen.backends.rust.safe.signature import Parameter, Signature
@@ -11,6 +11,13 @@ from bindgen.lower.steps import CallSteps
 from bindgen.model import ctype as c
 from bindgen.model import shapes as s
 from bindgen.model.slots import Computed, Input, Registration, Requirement, Reserved
+
+_ADAPTERS = {
+    "Operand": "operand",
+    "MaybeOperand": "maybe_operand",
+    "OneOrMany": "list",
+    "MaybeOneOrMany": "maybe_list",
+}
 
 
 @dataclass
@@ -51,6 +58,11 @@ def _input(body: Body, prepared: Prepared, parameter: Parameter) -> Value:
     context, given, shape, name = body.context, parameter.input, parameter.shape, parameter.name
     if isinstance(shape, s.Cursor):
         return _cursor(body, prepared, shape, name)
+    if isinstance(shape, s.Tensor):
+        return tensors.given(body, given.name, name, shape)
+    if parameter.adapter:
+        adapted = f"{name}.{_ADAPTERS[parameter.adapter]}()"
+        body.add(f"let {name} = {body.attempt(adapted) if isinstance(shape, s.Handle) else adapted};")
     if parameter.type == "impl AsRef<Path>":
         body.add(f"let {name} = {name}.as_ref();")
     if isinstance(shape, s.Handle):
@@ -78,6 +90,8 @@ def _input(body: Body, prepared: Prepared, parameter: Parameter) -> Value:
 
 
 def _reserved(body: Body, prepared: Prepared, step: Reserved) -> Value:
+    if step.tensor:
+        return tensors.reserved(body, step.name, step.tensor)
     spelled, pointer = body.context.spell(step.ctype), f"*mut {body.context.exact(step.ctype)}"
     if step.count is not None:
         count = x.fitted(body, x.evaluate(body, step.count), "usize", f"the length of {step.name}")

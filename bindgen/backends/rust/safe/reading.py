@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bindgen.backends.rust.safe import expressions as x
+from bindgen.backends.rust.safe import tensors
 from bindgen.backends.rust.safe.body import Body, Value, or_panic, propagate, succeeded
 from bindgen.backends.rust.safe.spelling import (
     Reading,
@@ -15,7 +16,7 @@ from bindgen.backends.rust.safe.spelling import (
 )
 from bindgen.model import ctype as c
 from bindgen.model import shapes as s
-from bindgen.model.expr import HandlePath, Number, type_of
+from bindgen.model.expr import HandlePath, Number, Raw, type_of
 from bindgen.model.slots import Output
 
 
@@ -30,6 +31,10 @@ def output_shape(output: Output) -> s.Shape:
 
 
 def read_output(body: Body, output: Output, reading: Reading) -> str:
+    if isinstance(output.shape, s.Tensor):
+        if output.shape.memory is None and isinstance(output.source, Raw):
+            return body.tensors[output.source.name]
+        return tensors.copied(body, output.shape, x.evaluate(body, output.source))
     return read(body, output_shape(output), x.evaluate(body, output.source), reading)
 
 

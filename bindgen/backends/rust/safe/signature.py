@@ -11,7 +11,7 @@ from bindgen.backends.rust.safe.traits import handles_in, is_const
 from bindgen.lower.calls import parts
 from bindgen.model import shapes as s
 from bindgen.model.api import SafeFunction
-from bindgen.model.expr import HandlePath, names_in
+from bindgen.model.expr import DATA_FOLDER, HandlePath, names_in
 from bindgen.model.slots import NEW_HANDLE, Input
 
 RESULT, HOLDER, OWN = "'r", "'h", "'a"
@@ -19,7 +19,10 @@ RESULT, HOLDER, OWN = "'r", "'h", "'a"
 
 @dataclass(frozen=True, slots=True)
 class Parameter:
-    """`closure` is the kind of a callback, such as `FnMut`. A `mutable` one is a `&mut`."""
+    """`closure` is the kind of a callback, such as `FnMut`. A `mutable` one is a `&mut`.
+
+    `adapter` is the runtime's trait through which it takes more types than its shape's own.
+    """
 
     input: Input
     name: str
@@ -27,6 +30,7 @@ class Parameter:
     type: str
     closure: str = ""
     mutable: bool = False
+    adapter: str = ""
 
 
 class Signature:
@@ -155,6 +159,13 @@ class Signature:
         name = "self" if given.name == function.receiver else self.names.claim(given.label)
         if isinstance(shape, s.Callback):
             return self._closure(given, name, shape)
+        maybe = "Maybe" * s.is_nullable(shape)
+        if given.one_or_many and isinstance(shape, s.Items) and not shape.writable:
+            spelled = f"impl {maybe}OneOrMany<{spelling.taken(context, spelling.inner_of(shape))}>"
+            return Parameter(given, name, shape, spelled, adapter=f"{maybe}OneOrMany")
+        if isinstance(shape, s.Handle) and self._converts(given):
+            spelled = f"impl {maybe}Operand<{context.names[shape.handle]}>"
+            return Parameter(given, name, shape, spelled, adapter=f"{maybe}Operand")
         if not isinstance(shape, s.Handle):
             lifetime = self._lifetimes(given)[0] if any(handles_in(context.api, shape)) else ANY
             mutable = isinstance(shape, s.Items) and shape.writable
@@ -166,6 +177,13 @@ class Signature:
             return Parameter(given, name, replace(shape, nullable=False), prefix + name)
         spelled = prefix + spelling.handle_type(context, shape.handle, lifetime)
         return Parameter(given, name, shape, f"Option<{spelled}>" if shape.nullable else spelled)
+
+    def _converts(self, given: Input) -> bool:
+        """Whether a number will do. The handle made from it ends with the call, so nothing may borrow it."""
+        tied = given.consumed or given.exclusive or given.invalidates or given.retained_by
+        if not given.convert or tied or given.name in (self._function.receiver, *self._lenders):
+            return False
+        return isinstance(given.shape, s.Handle) and self._context.converts(given.shape.handle)
 
     def _closure(self, given: Input, name: str, shape: s.Callback) -> Parameter:
         context, function = self._context, self._function
@@ -195,6 +213,12 @@ class Signature:
         context, function = self._context, self._function
         arguments = function.arguments
         if function.outcome or arguments.requirements or any(each.count for each in arguments.reserved):
+            return True
+        if any(map(self._converts, arguments.inputs)) or any(
+            isinstance(part, s.Tensor) for part in self._parts
+        ):
+            return True
+        if any(DATA_FOLDER in names_in(each.value) for each in arguments.computed):
             return True
         for part in (part for each in arguments.inputs for part in parts(context.api, each.shape)):
             write = context.api.structs[part.struct].write if isinstance(part, s.Struct) else None
@@ -242,7 +266,7 @@ class Signature:
         absent = function.outcome is not None and function.outcome.absent is not None
         spelled = [spelling.given(context, output_shape(each), self.reading) for each in function.outputs]
         result = spelled[0] if spelled else "()"
-        if function.record and len(spelled) > 1:
+        if function.record:
             borrows = any(FIELD in each for each in self.record_types())
             result = context.names[function.record] + f"<{self.reading.lifetime}>" * borrows
         if self._function.iterates or not absent:
@@ -262,9 +286,10 @@ class Signature:
             return f"Result<{self.returned}, Rejected<{tupled(types)}>>"
         return f"Result<{self.returned}>" if self.fallible else self.returned
 
-    def text(self, name: str, *, forwarding: bool = False) -> str:
+    def text(self, name: str, *, forwarding: bool = False, short: bool = False) -> str:
+        """A `short` one leaves out the parameters that have defaults."""
         listed = []
-        for each in self.parameters.values():
+        for each in (each for each in self.parameters.values() if not (short and each.input.default)):
             rebound = each.mutable and s.is_nullable(each.shape) and not forwarding
             listed.append(each.type if each.name == "self" else f"{'mut ' * rebound}{each.name}: {each.type}")
         # A handle that is given back keeps its own lifetime, which then needs a name.

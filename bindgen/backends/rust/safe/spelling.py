@@ -135,6 +135,16 @@ def _value(context: Context, shape: s.Shape, lifetime: str) -> str:
     return primitive(shape.ctype) or ""
 
 
+def element_type(shape: s.Tensor) -> str:
+    return {"float16": "f16", "bfloat16": "bf16"}.get(shape.dtype) or primitive(shape.element.ctype) or ""
+
+
+def _tensor(shape: s.Tensor) -> str:
+    """The arguments of `Tensor`: the element type and the shape."""
+    axes = ["usize" if size is None else f"Fixed<{size}>" for size in shape.fixed]
+    return f"{element_type(shape)}, ({', '.join(axes)}{',' * (shape.rank == 1)})"
+
+
 def by_reference(context: Context, shape: s.Shape) -> bool:
     """Whether a parameter of this shape is a reference to a struct."""
     inner = shape.inner if isinstance(shape, s.Boxed) else shape
@@ -157,6 +167,10 @@ def taken(context: Context, shape: s.Shape, lifetime: str = "'_", *, nested: boo
             spelled = borrow + handle_type(context, name, lifetime)
         case s.Boxed():
             spelled = taken(context, inner_of(shape), lifetime, nested=nested)
+        case s.Tensor(writable=True):
+            spelled = f"&mut Tensor<{_tensor(shape)}, impl ops::DerefMut<Target = [{element_type(shape)}]>>"
+        case s.Tensor():
+            spelled = f"impl AsTensor<{_tensor(shape)}>"
         case s.Cursor(writable=writable):
             spelled = f"&mut io::Cursor<impl {'AsMut' if writable else 'AsRef'}<[u8]>>"
         case _:
@@ -208,6 +222,8 @@ def given(context: Context, shape: s.Shape, reading: Reading) -> str:
                 spelled = f"{borrow}{'mut ' * shape.writable}[{element}]"
             else:
                 spelled = f"Vec<{element}>"
+        case s.Tensor():
+            spelled = f"Tensor<{_tensor(shape)}>"
         case s.Handle():
             spelled = _handle(context, shape, reading)
         case s.Boxed():

@@ -158,8 +158,18 @@ def _struct(body: Body, shape: s.Struct, operand: Operand, base: str) -> Value:
 def require(body: Body, requirement: Requirement) -> None:
     if x.condition(body, requirement.condition) == "true":
         return
-    error = f"rt::invalid({string(requirement.message)})"
+    error = f"rt::invalid({_message(body, requirement)})"
     body.add(f"if {x.condition(body, requirement.condition, False)} {{ {body.fail(error)}; }}")
+
+
+def _message(body: Body, requirement: Requirement) -> str:
+    pieces = [each if isinstance(each, str) else x.evaluate(body, each) for each in requirement.pieces]
+    known = [each if isinstance(each, str) or each.number is None else str(each.number) for each in pieces]
+    values = [each.code for each in known if isinstance(each, Value)]
+    if not values:
+        return string("".join(map(str, known)))
+    texts = (each.replace("{", "{{").replace("}", "}}") if isinstance(each, str) else "{}" for each in known)
+    return f"&format!({string(''.join(texts))}, {', '.join(values)})"
 
 
 def computed(body: Body, step: Computed) -> Value:
