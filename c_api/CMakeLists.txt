@@ -32,6 +32,8 @@ include(cmake/notices.cmake)
 include_directories(include src kernels)
 add_compile_options(
   -Wall -Wextra -Wno-psabi -fno-math-errno -pthread -ffunction-sections -fdata-sections
+  # Callers may pass any integer as an enum.
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-enums>
   # The library holds no path of the machine that built it.
   "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" "-ffile-prefix-map=${WHEEL_pythran}/="
   "-ffile-prefix-map=${WHEEL_nlohmann-json}/=")
@@ -40,7 +42,8 @@ foreach(isa IN LISTS NDCORE_ISAS)
   add_compile_definitions(ND_HAS_${isa})
 endforeach()
 if(NDCORE_SANITIZE)
-  add_compile_options(-fsanitize=${NDCORE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_options(
+    -fsanitize=${NDCORE_SANITIZE} -fno-sanitize=enum -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${NDCORE_SANITIZE})
 endif()
 
