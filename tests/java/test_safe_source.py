@@ -136,7 +136,7 @@ def files_of(path):
     return safe_files(lower(bind(contract, parse(contract.library.sources))))
 
 
-@pytest.mark.parametrize("library", ["kit", "edges"])
+@pytest.mark.parametrize("library", ["kit", "edges", "algebra"])
 def test_code_stays_within_the_page(library):
     lines = [
         line for text in files_of(FIXTURES / library / "bindgen.toml").values() for line in text.splitlines()

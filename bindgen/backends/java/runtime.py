@@ -25,6 +25,12 @@ def _sources() -> list[tuple[str, str, str]]:
     return found
 
 
+def declared_or_imported() -> set[str]:
+    """The names that mean some other type in a file of the runtime."""
+    pattern = re.compile(r"(?:class|record|interface|enum) ([A-Z]\w*)|^import [\w.]+\.(\w+);", re.MULTILINE)
+    return {"".join(found) for _, _, text in _sources() for found in pattern.findall(text)}
+
+
 def _filled(text: str, words: Mapping[str, str]) -> str:
     placeholders = "|".join(word if word.startswith("bindgen_") else rf"\b{word}\b" for word in words)
     return re.sub(placeholders, lambda found: words[found[0]], text)

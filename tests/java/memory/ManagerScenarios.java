@@ -29,6 +29,55 @@ final class ManagerScenarios extends Checks {
         fails("Manager is closed", manager::newSubManager);
     }
 
+    public static void orderSurvivesManyGaps(Manager manager) {
+        List<String> left = new ArrayList<>();
+        Thing previous = make(SHARED, manager);
+        for (int i = 0; i < 1000; i++) {
+            Thing next = make(SHARED, manager);
+            if (i % 7 == 0) {
+                left.add(0, "n" + i);
+                named("n" + i, previous);
+            } else {
+                previous.close();
+            }
+            previous = next;
+        }
+        manager.close();
+        logged(String.join(" ", left));
+    }
+
+    public static void plainHandlesDoNotWaitForThePackagesLock(Manager manager) throws InterruptedException {
+        Thread maker = new Thread(() -> List.of(SEND, SHARED).forEach(type -> make(type, manager).close()));
+        synchronized (BindgenGraph.LOCK) {
+            maker.start();
+            maker.join(60_000);
+            same(false, maker.isAlive());
+        }
+    }
+
+    /** Heap notices an object that is freed twice, or never. */
+    public static void closingRacesWithMovingAndWithTheManager(Manager manager) throws InterruptedException {
+        for (int round = 0; round < 200; round++) {
+            Manager child = manager.newSubManager();
+            List<Thing> things = new ArrayList<>();
+            for (int i = 0; i < 200; i++) {
+                things.add(make(i % 2 == 0 ? SEND : SHARED, child));
+            }
+            Thread closer = new Thread(() -> things.forEach(Thing::close));
+            closer.start();
+            for (int i = 0; i < things.size(); i += 3) {
+                try {
+                    manager.attach(things.get(i));
+                } catch (IllegalStateException closed) {
+                    same(true, things.get(i).isClosed());
+                }
+            }
+            child.close();
+            closer.join();
+            same(null, manager.bindgenRoster.members.newest());
+        }
+    }
+
     public static void dependentsCloseFirstInAnyManager(Manager manager) {
         try (Manager other = Manager.newBaseManager()) {
             Thing db = named("db", make(SEND, manager));

@@ -1,7 +1,6 @@
 """The overloads of each safe function. One has the body, and the rest lead to it."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
 
 from bindgen.backends.java.javadoc import escape, javadoc
 from bindgen.backends.java.names import string_literal
@@ -91,17 +90,15 @@ def _delegation(unit: Unit, overload: Overload, owner: str, manager: str | None)
         if omitted.numbers and text != "null":
             arguments[-1] = temporary(omitted, text)
     call = f"{owner}{_core(method)}({', '.join(arguments)})"
-    with ExitStack() as blocks:
-        if method.function.iterates:
-            how = "whileTrue" if _stepped(unit, method) == BOOLEAN else "whilePresent"
-            head = f"return () -> BindgenIterator.{how}(() ->"
-            if not temporaries:
-                body.add(f"{head} {call});")
-                return body
-            blocks.enter_context(body.block(head, end="});"))
-        if temporaries:
-            blocks.enter_context(body.block(f"try ({'; '.join(temporaries)})"))
-        body.add(f"{call};" if method.result == VOID else f"return {call};")
+    statement = f"{call};" if method.result == VOID else f"return {call};"
+    if method.function.iterates:
+        how = "whileTrue" if _stepped(unit, method) == BOOLEAN else "whilePresent"
+        body.add(f"return () -> BindgenIterator.{how}(() -> {call});")
+    elif temporaries:
+        with body.block(f"try ({'; '.join(temporaries)})"):
+            body.add(statement)
+    else:
+        body.add(statement)
     return body
 
 

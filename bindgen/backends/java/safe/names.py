@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from bindgen.backends.java import names as raw_names
+from bindgen.backends.java.runtime import declared_or_imported
 from bindgen.model import words
 from bindgen.model.library import Library
 from bindgen.templating import TEMPLATES
@@ -117,4 +118,7 @@ def library_title(library: Library) -> str:
 def manager_name(library: Library, space: ClassNames | None = None) -> str:
     """It is the first name that a package claims."""
     space = space or ClassNames(library_title(library))
-    return "Manager" if library.manager == "Manager" else space.claim(library.manager)
+    if library.manager == "Manager":
+        return library.manager
+    hidden = library.manager in declared_or_imported()
+    return space.claim(library_title(library) * hidden + library.manager)
