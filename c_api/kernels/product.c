@@ -1,0 +1,119 @@
+#include "product.h"
+#include "simd.h"
+#include "transpose.h"
+
+/* The floats of one operand that stay in the second-level cache while the other passes through. */
+enum { CACHED_FLOATS = 49152 };
+
+/* Memory to prefetch during a tile: a cache line for every two steps of k, `step` bytes apart. */
+typedef struct fetch {
+    uintptr_t address, step;
+} fetch;
+
+typedef void (*tile_function)(const ndk_product *p, int64_t row, ndk_span span, fetch ahead);
+
+typedef struct tile_set {
+    tile_function wide, dense[NDK_TILE_ROWS], gather[NDK_TILE_ROWS];
+    int64_t wide_columns;
+} tile_set;
+
+#include "product.inc"
+#if NDK_AVX2
+#include "simd_avx2.h"
+
+#include "product.inc"
+#endif
+
+static void activate_block(const ndk_product *p, int64_t row, int64_t rows, ndk_span span) {
+    if (p->finish.afterwards)
+        ndk_activate_rows(p->finish.afterwards, rows, span.end - span.begin, p->c + row * p->ldc + span.begin,
+                          p->ldc);
+}
+
+void ndk_multiply(const ndk_product *p) {
+    if (p->m <= 0 || p->n <= 0) return;
+    const tile_set set = NDK_CHOOSE(tile_set);
+    const tile_function *functions = p->taps ? set.gather : set.dense;
+    const fetch nothing = {(uintptr_t)p, 0};
+    const ndk_span all = {0, p->n};
+    if (p->m == 1 && !p->taps) {
+        const ndk_span most = {0, p->n - p->n % set.wide_columns}, rest = {most.end, p->n};
+        set.wide(p, 0, most, nothing);
+        functions[0](p, 0, rest, nothing);
+        activate_block(p, 0, 1, all);
+        return;
+    }
+    /* Tiles of nearly equal height, since a low one cannot keep the multipliers busy. */
+    const int64_t tiles = ndk_ceil_div(p->m, NDK_TILE_ROWS), low = p->m / tiles, taller = p->m % tiles;
+    if (!p->streams_b) {
+        for (int64_t tile = 0, row = 0; tile < tiles; tile++) {
+            const int64_t height = low + (tile < taller);
+            functions[height - 1](p, row, all, nothing);
+            activate_block(p, row, height, all);
+            row += height;
+        }
+        return;
+    }
+    const uintptr_t step = (uintptr_t)ndk_min(64, ndk_ceil_div(128, tiles));
+    for (int64_t column = 0; column < p->n; column += NDK_PANEL) {
+        const ndk_span panel = {column, ndk_min(column + NDK_PANEL, p->n)};
+        const float *next = p->b + (column / NDK_PANEL + 1) * p->panel_stride;
+        fetch ahead = {(uintptr_t)(panel.end == p->n && p->upcoming ? p->upcoming : next), step};
+        for (int64_t tile = 0, row = 0; tile < tiles; tile++) {
+            const int64_t height = low + (tile < taller);
+            functions[height - 1](p, row, panel, ahead);
+            ahead.address += step * (uintptr_t)p->k / 2;
+            row += height;
+        }
+        activate_block(p, 0, p->m, panel);
+    }
+}
+
+void ndk_pack_panels(int transposed, int64_t k, int64_t n, const float *b, int64_t ldb, float *packed) {
+    const int64_t whole = n - n % NDK_PANEL;
+    if (whole < n) ndk_zero(packed + whole * k, k * NDK_PANEL);
+    if (transposed) {
+        for (int64_t j = 0; j < n; j += NDK_PANEL)
+            ndk_transpose_block(ndk_min(NDK_PANEL, n - j), k, b + j * ldb, ldb, packed + j * k, NDK_PANEL);
+        return;
+    }
+    /* A few rows at a time, so that both sides move in runs. */
+    for (int64_t first = 0; first < k; first += 8)
+        for (int64_t j = 0; j < whole; j += NDK_PANEL)
+            for (int64_t p = first; p < ndk_min(first + 8, k); p++)
+                memcpy(packed + j * k + p * NDK_PANEL, b + p * ldb + j, NDK_PANEL * sizeof(float));
+    for (int64_t p = 0; whole < n && p < k; p++)
+        ndk_copy(packed + whole * k + p * NDK_PANEL, b + p * ldb + whole, n - whole);
+}
+
+ndk_blocks ndk_plan_blocks(int threads, int64_t m, int64_t n, int64_t k, int64_t row_floats) {
+    const int64_t panels = ndk_ceil_div(n, NDK_PANEL);
+    ndk_blocks blocks = {1, 1, k * n > CACHED_FLOATS || m <= 4 * NDK_TILE_ROWS};
+    int64_t rows = NDK_BLOCK_ROWS;
+    if (blocks.streams_b) rows = ndk_min(rows, ndk_max(66, CACHED_FLOATS / ndk_max(row_floats, 1)));
+    blocks.down = ndk_ceil_div(m, rows);
+    if (threads == 1) return blocks;
+    /* Threads that share out rows all read the whole of B, and those that share out columns all of A. */
+    if (m >= n && m >= 4 * NDK_TILE_ROWS * (int64_t)threads)
+        blocks.down = ndk_round_up(blocks.down, threads);
+    else
+        blocks.across = ndk_min(panels, threads);
+    return blocks;
+}
+
+ndk_product ndk_block_of(const ndk_product *whole, const ndk_blocks *blocks, int64_t index, int64_t *row) {
+    const int64_t down = index / blocks->across, across = index % blocks->across;
+    const int64_t i = ndk_cut(whole->m, blocks->down, down),
+                  j = ndk_cut_panels(whole->n, blocks->across, across);
+    ndk_product block = *whole;
+    block.m = ndk_cut(whole->m, blocks->down, down + 1) - i;
+    block.n = ndk_cut_panels(whole->n, blocks->across, across + 1) - j;
+    block.a += i * whole->lda;
+    block.b += j / NDK_PANEL * whole->panel_stride;
+    block.c += i * whole->ldc + j;
+    block.streams_b = blocks->streams_b;
+    block.finish.bias = ndk_at(whole->finish.bias, j);
+    block.finish.residual = ndk_at(whole->finish.residual, i * whole->ld_residual + j);
+    *row = i;
+    return block;
+}
