@@ -185,8 +185,10 @@ Array diff(const Array &x, int64_t axis, int64_t n, const Array &prepend, const 
     if (n < 0) fail(ND_ERROR_VALUE, "the order ", n, " is negative");
     Array rest = with_ends(x, axis_in(axis, x.ndim()), prepend, append);
     if (!n || !rest.size() || n >= rest.length(axis)) return copy(slice(rest, axis, n, INT64_MAX));
-    auto difference = rest.dtype() == ND_DTYPE_BOOL ? not_equal : subtract;
-    while (n--) rest = difference(slice(rest, axis, 1, INT64_MAX), slice(rest, axis, 0, -1));
+    while (n--) {
+        Array later = slice(rest, axis, 1, INT64_MAX), earlier = slice(rest, axis, 0, -1);
+        rest = rest.dtype() == ND_DTYPE_BOOL ? not_equal(later, earlier) : later - earlier;
+    }
     return rest;
 }
 
