@@ -88,10 +88,12 @@ def verify(
     include_dirs: Sequence[StrPath] = (),
     defines: Sequence[str] = (),
     allow_missing: Sequence[str] = (),
+    progress: Progress | None = None,
 ) -> Verification:
     """Compares the packages in `out`, as they are, with the C compiler and the library.
 
     With no `lang` it checks those that `out` has, or else Java. A language that `out` lacks is generated.
+    `progress` is as for `package`.
     """
     from bindgen.checks.verify import check, check_request  # It loads every backend.
 
@@ -106,7 +108,7 @@ def verify(
         check_request(plan, names, allow_missing)
         if projects:
             write_output(folder, _outcome(source, plan, projects, folder)[1])
-        found = check(plan, names, folder, allow_missing, Path(scratch))
+        found = check(plan, names, folder, allow_missing, Path(scratch), progress)
     return Verification(
         str(source), folder, names, tuple(projects), found.checked, found.differences, found.allowed_missing
     )

@@ -52,11 +52,15 @@ def build(job: Job) -> Built:
     files[f"{stem}.dist-info/RECORD"] = _record(files, f"{stem}.dist-info/RECORD")
 
     wheel = job.folder / f"{stem}-{tag}.whl"
+    # Weights hardly compress, and trying takes seconds.
+    data = Path(data_folder(job.library)).relative_to("src")
     with zipfile.ZipFile(wheel, "w") as archive:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name, _TIME)
             entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+            archive.writestr(
+                entry, content, zipfile.ZIP_STORED if Path(name).parent == data else zipfile.ZIP_DEFLATED
+            )
 
     package, wanted = package_name(job.library), job.library.names.python_package
     notes = [] if package == wanted else [f"Python has a use for the name {wanted}, so import {package}"]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bindgen.build.job import Natives
 from bindgen.build.native import build_natives, file_name
-from bindgen.build.tools import c_compiler, run
+from bindgen.build.tools import Progress, c_compiler, run
 from bindgen.checks.probing import PROBES
 from bindgen.lower import Plan
 from bindgen.model.library import Library
@@ -23,13 +23,13 @@ class Exports:
     missing: dict[str, str]
 
 
-def exports(plan: Plan, folder: Path) -> Exports:
+def exports(plan: Plan, folder: Path, progress: Progress | None = None) -> Exports:
     library, native = plan.api.library, plan.native
     # What is compiled into the shim has no symbol, unless the shim only forwards the call.
     called = {name: each.target if each.shimmed else each.symbol for name, each in native.functions.items()}
     needed = {name: symbol for name, symbol in called.items() if symbol}
     needed |= {name: each.symbol for name, each in native.variables.items() if not each.shimmed}
-    natives = build_natives(library, native, plan.api.header.target, folder / "native")
+    natives = build_natives(library, native, plan.api.header.target, folder / "native", progress)
     if not needed:
         return Exports("", {}, {})
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bindgen.build.job import host_platform
-from bindgen.build.tools import C_COMPILER, require
+from bindgen.build.tools import C_COMPILER, Progress, require
 from bindgen.checks import java, python, rust
 from bindgen.checks.checklist import Difference, checklist, compare
 from bindgen.checks.oracle import ask_c
@@ -52,9 +52,14 @@ def check_request(plan: Plan, languages: Iterable[str], allow_missing: Sequence[
 
 
 def check(
-    plan: Plan, languages: Iterable[str], out: Path, allow_missing: Sequence[str], scratch: Path
+    plan: Plan,
+    languages: Iterable[str],
+    out: Path,
+    allow_missing: Sequence[str],
+    scratch: Path,
+    progress: Progress | None = None,
 ) -> Findings:
-    items, symbols = checklist(plan), exports(plan, scratch)
+    items, symbols = checklist(plan), exports(plan, scratch, progress)
     allowed = dict.fromkeys(name for name in symbols.missing if matches(name, *allow_missing))
     differences = [
         Difference("library", name, "symbol", symbol, f"none in {symbols.library}")

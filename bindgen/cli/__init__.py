@@ -10,6 +10,7 @@ from typing import Any
 import bindgen
 from bindgen.cli import display
 from bindgen.cli.arguments import parser
+from bindgen.cli.progress import Progress
 from bindgen.model.problems import BindgenError
 
 DONE = 0
@@ -42,8 +43,6 @@ def _run(command: str, sources: Sequence[str], options: dict[str, Any]) -> int:
         case "generate":
             print(display.summary(bindgen.generate(*sources, **options)))
         case "package":
-            from bindgen.cli.progress import Progress  # It loads the API.
-
             with Progress(sources) as progress:
                 result = bindgen.package(*sources, progress=progress, **options)
             print(display.summary(result, announced=progress.started))
@@ -52,8 +51,9 @@ def _run(command: str, sources: Sequence[str], options: dict[str, Any]) -> int:
             inspection = bindgen.inspect(*sources, **options)
             print(inspection.to_json() if as_json else display.listing(inspection))
         case "verify":
-            verification = bindgen.verify(*sources, **options)
-            print(display.verdict(verification))
+            with Progress(sources) as progress:
+                verification = bindgen.verify(*sources, progress=progress, **options)
+            print(display.verdict(verification, announced=progress.started))
             return DIFFERENT if verification.differences else DONE
         case "doctor":
             toolchains = bindgen.doctor(**options)

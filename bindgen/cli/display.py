@@ -37,8 +37,8 @@ def listing(inspection: Inspection) -> str:
     return "\n".join(lines + _counts(inspection.declarations))
 
 
-def verdict(result: Verification) -> str:
-    lines = [f"Source: {result.source}"]
+def verdict(result: Verification, *, announced: bool = False) -> str:
+    lines = [] if announced else [f"Source: {result.source}"]
     lines += [f"Wrote {result.out / language}/" for language in result.generated]
     counts = ", ".join(f"{kind} {count}" for kind, count in result.checked.items())
     lines.append(f"Checked {', '.join(result.languages)} in {result.out}: {counts}")

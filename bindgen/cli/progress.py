@@ -4,8 +4,6 @@ import sys
 from collections.abc import Sequence
 from typing import Self
 
-from bindgen.api.source import Source
-
 
 class Progress:
     """Rewrites one line on a terminal, and adds a line a step elsewhere. The source is named first."""
@@ -17,6 +15,8 @@ class Progress:
 
     def __call__(self, step: str) -> None:
         if not self.started:
+            from bindgen.api.source import Source  # `--help` does not load the API.
+
             self.started = True
             print(f"Source: {Source(self._sources)}", flush=True)
         sys.stderr.write(f"\r{step}" if self._terminal else f"{step}\n")

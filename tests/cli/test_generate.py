@@ -131,3 +131,16 @@ def test_the_manual_lists_every_command_and_flag():
     for command in commands:
         flags = re.findall(r"\[(--?\w\w+|-[A-Z])", bindgen(command, "--help").stdout)
         assert [name for name in (command, *flags) if f"`{name}" not in MANUAL] == []
+
+
+def test_data_files_lie_in_each_project_that_loads_the_library(tally):
+    contract = (tally / "bindgen.toml").read_text()
+    write_files(
+        tally, {"bindgen.toml": f'data = ["tables/zwölf a.bin"]\n{contract}', "tables/zwölf a.bin": b"\0\xff"}
+    )
+    bindgen("generate", "--lang", "all", cwd=tally)
+    copies = {
+        name: data for name, data in contents(tally / "bindings").items() if name.endswith("zwölf a.bin")
+    }
+    assert sorted(name.partition("/")[0] for name in copies) == ["java", "python", "rust"]
+    assert set(copies.values()) == {b"\0\xff"}

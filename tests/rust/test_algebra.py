@@ -51,3 +51,7 @@ def test_the_manuals_examples_run(algebra, tmp_path):
     blocks = [each for each in re.findall(r"```rust\n(.*?)```", page, re.DOTALL) if "algebra::" in each]
     source = f'fn main() -> algebra::Result<()> {{ {"".join(blocks)} println!("{len(blocks)}"); Ok(()) }}'
     assert rust.run_program(tmp_path, algebra, source) == "2\n"
+
+
+def test_rarer_forms_and_awkward_names(crate, tmp_path):
+    rust.valgrind(rust.build(rust.application(tmp_path, crate("tests/rust/rare"), PROGRAMS / "rare.rs")))

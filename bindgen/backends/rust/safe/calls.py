@@ -265,6 +265,7 @@ class Call:
 
     def _outputs(self, body: Body, keepers: list[str]) -> str:
         context, function, reading = self.context, self.function, self.signature.reading
+        tensors.release_later(body, function.outputs)
         if len(function.outputs) == 1 and not keepers and not function.record:
             return read_output(body, function.outputs[0], reading)
         values = {}

@@ -1,9 +1,12 @@
 """Tensors on their way to and from C."""
 
+from collections.abc import Iterable
+
 from bindgen.backends.rust.safe import expressions as x
 from bindgen.backends.rust.safe.body import Body, Value
 from bindgen.backends.rust.safe.spelling import element_type
 from bindgen.model import shapes as s
+from bindgen.model.slots import Output
 
 
 def _tuple(items: list[str]) -> str:
@@ -43,11 +46,17 @@ def release(body: Body, shape: s.Tensor, pointer: Value) -> str:
     return f"if {x.truth(pointer)} {{ {x.call_on(body, shape.memory.free, pointer)} }}"
 
 
+def release_later(body: Body, outputs: Iterable[Output]) -> None:
+    """Frees every tensor that C allocated when the block ends, even if an earlier one cannot be read."""
+    for each in outputs:
+        if isinstance(each.shape, s.Tensor) and (
+            free := release(body, each.shape, x.evaluate(body, each.source))
+        ):
+            body.let("_free", f"rt::Defer(|| {{ {free} }})")
+
+
 def copied(body: Body, shape: s.Tensor, pointer: Value) -> str:
     """A copy of a tensor that C made."""
-    pointer = body.bind("pointer", pointer)
-    if free := release(body, shape, pointer):
-        body.let("_free", f"rt::Defer(|| {{ {free} }})")
     sizes = [
         body.attempt(f"rt::count({x.evaluate(body, size).code}, usize::MAX)") if fixed is None else "Fixed"
         for size, fixed in zip(shape.dimensions, shape.fixed, strict=True)
