@@ -4,8 +4,9 @@ from .arguments import choice, gathered, is_number, makers, many, operand
 from .callbacks import CallbackType
 from .errors import ClosedError, HandleError, deprecated, failure, joined, unexpected
 from .frame import Frame, give
+from .graph import REGISTERED
 from .handles import Handle, ancestor, ancestor_address
-from .manager import Manager
+from .manager import Manager, innermost
 from .marshal import BufferCursor, put_items, put_numbers, put_text
 from .memory import (
     ADDRESS,
@@ -29,7 +30,8 @@ from .memory import (
     read_path,
     read_text,
 )
-from .quick import NULL, REFUSALS, cell, encoded, listed, pointer_to, tickets, undisturbed
+from .quick import NULL, REFUSALS, cell, encoded, listed, pointer_to, tickets
+from .threads import local
 from .values import Buffer, Finished, Floats, Ints, OpenEnum, clear_errno, errno, iterate, quotient, remainder
 
 __all__ = [
@@ -42,6 +44,7 @@ __all__ = [
     "INT64",
     "NULL",
     "REFUSALS",
+    "REGISTERED",
     "UINT8",
     "UINT16",
     "UINT32",
@@ -70,10 +73,12 @@ __all__ = [
     "failure",
     "gathered",
     "give",
+    "innermost",
     "is_number",
     "iterate",
     "joined",
     "listed",
+    "local",
     "makers",
     "many",
     "operand",
@@ -91,7 +96,6 @@ __all__ = [
     "read_text",
     "remainder",
     "tickets",
-    "undisturbed",
     "unexpected",
 ]
 __all__ += ["Manager"]  # Its name, and so its place in that order, is the contract's choice.

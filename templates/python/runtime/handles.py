@@ -196,7 +196,9 @@ class Handle:
             return
         # Another finalizer may have revived the handle, and put it to use.
         if _references(self._ticket) == 2 and not (self._calls or REGISTERED or _locked()):
-            ticket, self._ticket, self._closed, errno = self._ticket, None, True, _get_errno()
+            ticket, self._ticket = self._ticket, None
+            self._closed = True
+            errno = _get_errno()
             try:
                 self._drop(ticket)
             except Exception as error:

@@ -1,25 +1,18 @@
 """The short way to C, for calls on handles that hold a ticket (see `graph`).
 
 It takes no lock and no frame. cffi checks the types, and whatever it or this module refuses with one of
-`REFUSALS` takes the general way, which either knows what to do or says what is wrong.
+`REFUSALS` takes the general way, which either knows what to do or says what is wrong. So does a
+call while a scope waits for results, a callback could throw, or a handle waits for this thread to free it.
 """
 
 from typing import Any
 
 from .cdata import backend, ffi
-from .graph import REGISTERED
-from .manager import current_scope, innermost
-from .threads import local
 
 REFUSALS = (AttributeError, TypeError)
 NULL: Any = ffi.NULL
 
 cell = backend.newp
-
-
-def undisturbed() -> bool:
-    """Whether no scope waits for results, no callback can throw and no handle waits to be freed."""
-    return (innermost() is None or current_scope() is None) and not REGISTERED and not local.state.mailbox
 
 
 def listed(values: Any) -> tuple[Any, int]:

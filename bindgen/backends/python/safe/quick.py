@@ -43,6 +43,8 @@ class _Scope(Scope):
                 return Code(f"{self.cells[name]}[0]")
             case e.Raw(name) if name not in self.values:
                 raise _Unfit
+            case e.Number(value):
+                return super().code(e.Number(value))  # A constant's name would cost a look-up.
             case e.Ancestor():
                 raise _Unfit
         return super().code(expr)
@@ -84,9 +86,12 @@ def quick_lines(general: Scope, call: CallSteps, takes_manager: bool) -> list[st
     except _Unfit:
         return []
     lines = ["try:", *indented([*attempt, invocation]), "except _rt.REFUSALS:", *indented(["pass"])]
-    return when(
-        f"{'manager is None and ' * takes_manager}_rt.undisturbed()", [*lines, "else:", *indented(rest)]
-    )
+    lines += ["else:", *indented(rest)]
+    conditions = ["manager is None"] * takes_manager + ["_rt.innermost() is None"] * call.creates
+    conditions += ["not _rt.REGISTERED"] * bool(context.api.callbacks)
+    if any(each.threads == "confined" for each in context.api.handles.values()):
+        conditions.append("not _rt.local.state.mailbox")
+    return when(" and ".join(conditions), lines) if conditions else lines
 
 
 def _prepare(scope: _Scope, step: object) -> list[str]:

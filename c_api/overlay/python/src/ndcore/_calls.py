@@ -25,7 +25,7 @@ def made(function: str, *arguments: Any) -> Any:
 
 
 def adopted(pointer: Any) -> xp.NDArray:
-    return xp.NDArray._own(pointer) if _rt.undisturbed() else xp.NDArray.from_raw(pointer)
+    return xp.NDArray._own(pointer) if _rt.innermost() is None else xp.NDArray.from_raw(pointer)
 
 
 def check_device(device: object) -> None:
