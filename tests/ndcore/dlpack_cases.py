@@ -82,13 +82,19 @@ def every_data_type():
 def keywords():
     a = np.zeros(3)
     x = xp.from_dlpack(a, device=xp.Device.CPU, copy=False)
-    copies = [xp.from_dlpack(a, copy=True), xp.from_dlpack(Legacy(a), copy=True), np.from_dlpack(x, copy=True)]
+    copies = [
+        xp.from_dlpack(a, copy=True),
+        xp.from_dlpack(Legacy(a), copy=True),
+        np.from_dlpack(x, copy=True),
+    ]
     a[0] = 1
     assert [float(each[0]) for each in (x, *copies)] == [1, 0, 0, 0]
     assert x.__dlpack_device__() == a.__dlpack_device__()
     assert '"dltensor"' in repr(x.__dlpack__(max_version=(0, 8)))
     assert '"dltensor_versioned"' in repr(x.__dlpack__(max_version=(2, 0), dl_device=(1, 0)))
-    assert refused(BufferError, x.__dlpack__, dl_device=(2, 0)) and refused(ValueError, x.__dlpack__, stream=1)
+    assert refused(BufferError, x.__dlpack__, dl_device=(2, 0)) and refused(
+        ValueError, x.__dlpack__, stream=1
+    )
 
 
 def read_only():

@@ -29,5 +29,7 @@ def test_with_pytorch(python_site):
 
 
 def test_ndcore_does_not_import_numpy(python_site):
-    program = "import sys, ndcore as xp; print(xp.from_dlpack(xp.asarray(b'a')).tolist(), 'numpy' in sys.modules)"
+    program = (
+        "import sys, ndcore as xp; print(xp.from_dlpack(xp.asarray(b'a')).tolist(), 'numpy' in sys.modules)"
+    )
     assert run(sys.executable, "-c", program, env={"PYTHONPATH": python_site}).stdout == "[97] False\n"

@@ -57,7 +57,20 @@ def test_elements_survive_lists_and_pickles(xp, a):
 @pytest.mark.parametrize(
     "value",
     [
-        *(True, 3, 2**63, 1.5, 2j, [], [[], []], [True, 2], [(1, 2.5)], [1, 2j], range(3), [range(2), (3, 4)]),
+        *(
+            True,
+            3,
+            2**63,
+            1.5,
+            2j,
+            [],
+            [[], []],
+            [True, 2],
+            [(1, 2.5)],
+            [1, 2j],
+            range(3),
+            [range(2), (3, 4)],
+        ),
         *(np.float32(1), [np.int8(1), np.int8(2)], [np.ones(2), [3, 4]], array.array("h", [1, 2])),
         *(bytearray(b"ab"), (ctypes.c_double * 2)(1, 2)),
     ],

@@ -30,7 +30,7 @@ from .memory import (
     read_path,
     read_text,
 )
-from .quick import NULL, REFUSALS, cell, encoded, listed, pointer_to, tickets
+from .quick import NULL, REFUSALS, cell, encoded, listed, pointer_to, read_tuple, tickets
 from .threads import local
 from .values import Buffer, Finished, Floats, Ints, OpenEnum, clear_errno, errno, iterate, quotient, remainder
 
@@ -94,6 +94,7 @@ __all__ = [
     "read_message",
     "read_path",
     "read_text",
+    "read_tuple",
     "remainder",
     "tickets",
     "unexpected",

@@ -8,6 +8,7 @@ call while a scope waits for results, a callback could throw, or a handle waits 
 from typing import Any
 
 from .cdata import backend, ffi
+from .errors import unexpected
 
 REFUSALS = (AttributeError, TypeError)
 NULL: Any = ffi.NULL
@@ -33,6 +34,12 @@ def encoded(text: Any) -> bytes:
         raise TypeError
     data: bytes = text.encode()
     return data
+
+
+def read_tuple(pointer: Any, count: int) -> tuple[Any, ...]:
+    if count < 0 or (count and not pointer):
+        raise unexpected(f"{count} numbers at {pointer}")
+    return tuple(backend.unpack(pointer, count)) if count else ()
 
 
 def pointer_to(ctype: str) -> Any:

@@ -4,7 +4,7 @@ from bindgen.backends.python.raw.stub import is_attribute
 from bindgen.backends.python.safe import steps
 from bindgen.backends.python.safe.calls import error_of, status_of
 from bindgen.backends.python.safe.context import Context, number, qualified
-from bindgen.backends.python.safe.hints import hint
+from bindgen.backends.python.safe.hints import hint, is_tuple
 from bindgen.backends.python.safe.reading import read
 from bindgen.backends.python.safe.scope import Code, Scope
 from bindgen.backends.python.safe.steps import when
@@ -69,9 +69,13 @@ def quick_lines(general: Scope, call: CallSteps, takes_manager: bool) -> list[st
         and not (function.query or function.iterates or function.record or call.release_on_error)
     ):
         return []
-    scope = _Scope(general, call)
+    scope, last = _Scope(general, call), []
     try:
         attempt = [line for step in call.prepare for line in _prepare(scope, step)]
+        if is_tuple(function) and function.receiver:  # Its memory is read after the call.
+            held = scope.local("held")
+            scope.pointers[function.receiver] = f"{held} := self._ticket"
+            last = ["finally:", *indented([f"{held} = None"])]
         known = {name: code.text for name, code in scope.values.items()} | scope.pointers | scope.cells
         invocation = (
             f"_lib.{function.function.name}({', '.join(map(known.__getitem__, function.parameters))})"
@@ -86,7 +90,7 @@ def quick_lines(general: Scope, call: CallSteps, takes_manager: bool) -> list[st
     except _Unfit:
         return []
     lines = ["try:", *indented([*attempt, invocation]), "except _rt.REFUSALS:", *indented(["pass"])]
-    lines += ["else:", *indented(rest)]
+    lines += ["else:", *indented(rest), *last]
     conditions = ["manager is None"] * takes_manager + ["_rt.innermost() is None"] * call.creates
     conditions += ["not _rt.REGISTERED"] * bool(context.api.callbacks)
     if any(each.threads == "confined" for each in context.api.handles.values()):
@@ -197,6 +201,12 @@ def _conclude(scope: _Scope, call: CallSteps) -> list[str]:
             name = scope.local("number")
             kind = qualified(hint(scope.context, shape, to_c=False), scope.objects.values())
             return [*lines, f"{name}: {kind} = {value}", f"return {name}"]
+        case (
+            slots.Output(shape=shapes.Items(ctype, count=count) as items, source=e.Load(e.Raw()) as source),
+        ):
+            plain = items.numeric and not isinstance(items.memory, shapes.Freed) and not items.terminated
+            if is_tuple(function) and plain and count and _is_word(scope.context, _pointee(ctype)):
+                return [*lines, f"return _rt.read_tuple({scope.value(source)}, {scope.value(count)})"]
         case (slots.Output(shape=shapes.Handle(ctype, handle, False, ownership), source=source),) if (
             ownership == shapes.Owned() and scope.context.is_ticketed(handle, ctype)
         ):

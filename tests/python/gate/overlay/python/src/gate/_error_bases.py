@@ -1,0 +1,1 @@
+RefusedError = PermissionError
