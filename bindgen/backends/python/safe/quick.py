@@ -73,7 +73,7 @@ def quick_lines(general: Scope, call: CallSteps, takes_manager: bool) -> list[st
     try:
         attempt = [line for step in call.prepare for line in _prepare(scope, step)]
         if is_tuple(function) and function.receiver:  # Its memory is read after the call.
-            held = scope.local("held")
+            held = scope.local("_held")
             scope.pointers[function.receiver] = f"{held} := self._ticket"
             last = ["finally:", *indented([f"{held} = None"])]
         known = {name: code.text for name, code in scope.values.items()} | scope.pointers | scope.cells
