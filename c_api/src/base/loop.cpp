@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/threads.h"
+#include "base/tiles.h"
 
 namespace nd {
 namespace {
@@ -65,7 +66,56 @@ public:
         }
     }
 
+    void run_tiles(int64_t most, int64_t grain, Fn<void(const Tile &)> body) {
+        if (lengths_.size() == 1) {
+            lengths_.push_back(1);
+            for (int64_t i = 0; i < width_; ++i) steps_.push_back(0);
+        }
+        const int64_t across = crossing_axis();
+        swap_with_second(across ? across : lengths_[0] * lengths_[1] < FEW ? longest_outer_axis() : 1);
+        const int64_t width =
+            std::min(lengths_[0], across ? most / std::min(lengths_[1], CROSSED_ROWS) : most);
+        const int64_t height = std::min(lengths_[1], most / width);
+        Dims counts = lengths_;
+        counts[0] = (lengths_[0] - 1) / width + 1;
+        counts[1] = (lengths_[1] - 1) / height + 1;
+        parallel_for(count_of(counts), grain / (width * height), [&](int64_t first, int64_t last) {
+            Tile tile;
+            for (int64_t index = first; index < last; ++index) {
+                for (int64_t i = 0; i < width_; ++i)
+                    tile.operands[i] = {starts_[i], steps(0)[i], steps(1)[i]};
+                for (int64_t axis = 0, rest = index; axis < counts.size(); rest /= counts[axis++]) {
+                    const int64_t at = rest % counts[axis] * (axis == 0 ? width : axis == 1 ? height : 1);
+                    if (axis == 0) tile.width = std::min(width, lengths_[0] - at);
+                    if (axis == 1) tile.height = std::min(height, lengths_[1] - at);
+                    for (int64_t i = 0; i < width_; ++i) tile.operands[i].data += at * steps(axis)[i];
+                }
+                body(tile);
+            }
+        });
+    }
+
 private:
+    // A tile of a transposed operand uses all of each cache line that it touches.
+    static constexpr int64_t CROSSED_ROWS = 32;
+    // Too few elements to be worth a tile.
+    static constexpr int64_t FEW = 64;
+
+    // An axis along which some operand's elements are closer than along the first, or else 0.
+    int64_t crossing_axis() const {
+        int64_t found = 0;
+        for (int64_t i = 0; !found && i < width_; ++i)
+            for (int64_t axis = 1; axis < lengths_.size(); ++axis)
+                if (steps(axis)[i] && std::abs(steps(axis)[i]) < std::abs(steps(found)[i])) found = axis;
+        return found;
+    }
+    int64_t longest_outer_axis() const {
+        return std::max_element(lengths_.begin() + 1, lengths_.end()) - lengths_.begin();
+    }
+    void swap_with_second(int64_t axis) {
+        std::swap(lengths_[1], lengths_[axis]);
+        for (int64_t i = 0; i < width_; ++i) std::swap(steps_[width_ + i], steps_[axis * width_ + i]);
+    }
     const int64_t *steps(int64_t axis) const { return steps_.data() + axis * width_; }
     void move(char **data, int64_t axis, int64_t by) const {
         for (int64_t i = 0; i < width_; ++i) data[i] += by * steps(axis)[i];
@@ -89,6 +139,12 @@ void for_each_row_in_order(const Dims &shape, const Arrays &operands, Fn<RowFunc
     int64_t count = count_of(shape);
     Walk walk(shape, operands, false);
     if (count) walk.run(0, count, row);
+}
+
+void for_each_tile(const Dims &shape, const Arrays &operands, int64_t most, int64_t grain,
+                   Fn<void(const Tile &)> body) {
+    Walk walk(shape, operands, true);
+    if (count_of(shape)) walk.run_tiles(most, grain, body);
 }
 
 } // namespace nd

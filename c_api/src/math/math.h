@@ -16,6 +16,12 @@ Array equal(const Array &a, const Array &b);
 Array not_equal(const Array &a, const Array &b);
 Array greater(const Array &a, const Array &b);
 Array less(const Array &a, const Array &b);
+Array greater_equal(const Array &a, const Array &b);
+Array less_equal(const Array &a, const Array &b);
+Array logical_and(const Array &a, const Array &b);
+Array logical_or(const Array &a, const Array &b);
+Array floor_divide(const Array &a, const Array &b);
+Array hypot(const Array &a, const Array &b);
 Array where(const Array &condition, const Array &a, const Array &b);
 
 Array negative(const Array &x);
@@ -29,6 +35,13 @@ Array log(const Array &x);
 Array log1p(const Array &x);
 Array tanh(const Array &x);
 Array erf(const Array &x);
+Array sin(const Array &x);
+Array cos(const Array &x);
+Array sinh(const Array &x);
+Array cosh(const Array &x);
+Array relu(const Array &x);
+Array sigmoid(const Array &x);
+Array isnan(const Array &x);
 Array conj(const Array &x);
 Array real(const Array &x);
 

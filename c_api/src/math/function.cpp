@@ -1,0 +1,135 @@
+#include "math/function.h"
+
+#include "base/boundary.h"
+#include "math/fusion.h"
+
+namespace nd {
+namespace {
+
+const Function *last_function = nullptr;
+
+bool same_elements(const Array &a, const Array &b) {
+    return a.data() == b.data() && a.shape() == b.shape() && a.strides() == b.strides();
+}
+
+bool repeats_elements(const Array &x) {
+    for (int64_t axis = 0; axis < x.ndim(); ++axis)
+        if (x.shape()[axis] > 1 && !x.strides()[axis]) return true;
+    return false;
+}
+
+// Converts each element once, however often a broadcast view repeats it.
+Array converted(const Array &x, nd_dtype dtype) {
+    if (!repeats_elements(x)) return copied(x, dtype);
+    Dims distinct = x.shape();
+    for (int64_t axis = 0; axis < x.ndim(); ++axis)
+        if (distinct[axis] && !x.strides()[axis]) distinct[axis] = 1;
+    const Array made = copied(view(x, distinct, x.strides()), dtype);
+    return view(made, x.shape(), broadcast_strides(made, x.shape()));
+}
+
+Dims shape_of(const Arrays &operands) {
+    Dims shape = operands[0].shape();
+    for (const Array &each : operands)
+        if (each.shape() != shape) shape = broadcast(shape, each.shape());
+    return shape;
+}
+
+} // namespace
+
+nd_dtype roomy_type(const Arrays &operands) {
+    nd_dtype dtype = result_type(operands);
+    for (const Array &each : operands)
+        if (each && each->weak && is(dtype, INTEGRAL) && is(each.dtype(), INTEGRAL) && !fits(each, dtype))
+            dtype = promote(dtype, each.dtype());
+    return dtype;
+}
+
+Function::Function(const char *name, Op::Forward forward, Op::Gradient gradient, Saves saves,
+                   const Traits &traits, const Kernels &baseline, const Kernels &tuned)
+    : op(name, forward, gradient, saves), traits(traits), previous(std::exchange(last_function, this)) {
+    for (int i = 0; i < DTYPE_COUNT; ++i) kernels.of[i] = (tuned.of[i].row ? tuned : baseline).of[i];
+}
+
+Kernel Function::prepare(Arrays &operands) const {
+    if (operands.size() != traits.arity)
+        fail(ND_ERROR_VALUE, op.name, " takes ", traits.arity, " operands, not ", operands.size());
+    for (const Array &each : operands)
+        if (!each) fail(ND_ERROR_VALUE, "an array is null");
+    nd_dtype dtype = ND_DTYPE_BOOL;
+    switch (traits.operating) {
+    case Operating::AS_PROMOTED: dtype = result_type(operands); break;
+    case Operating::INEXACTLY: dtype = inexact_of(result_type(operands)); break;
+    case Operating::COMPARING: dtype = roomy_type(operands); break;
+    case Operating::CHOOSING: dtype = result_type(operands.slice(1, traits.arity)); break;
+    case Operating::LOGICALLY: break;
+    }
+    require_kind(dtype, traits.kinds);
+    for (int i = 0; i < traits.arity; ++i) {
+        const nd_dtype wanted = i == 0 && traits.operating == Operating::CHOOSING ? ND_DTYPE_BOOL : dtype;
+        if (operands[i].dtype() != wanted) operands[i] = converted(operands[i], wanted);
+    }
+    if (traits.check) traits.check(operands);
+    return kernels.of[dtype];
+}
+
+Array Function::compute(const Arrays &in) const {
+    Arrays operands = in;
+    const Kernel kernel = prepare(operands);
+    Array out = empty(shape_of(operands), kernel.result);
+    map_rows(kernel.row, out, operands.data(), traits.arity, traits.grain);
+    return out;
+}
+
+// Small contiguous operands of one shape and type need none of the general steps. Null for any others.
+Array Function::compute_alike(const nd_array *x1, const nd_array *x2) const {
+    if (!x1 || !x2 || x1->dtype != x2->dtype || !x1->contiguous || !x2->contiguous) return {};
+    const Kernel &kernel = kernels.of[x1->dtype];
+    if (!kernel.row || traits.check || x1->size > traits.grain || x1->shape != x2->shape) return {};
+    if (const Modes &now = modes(); now.recording || now.tracer) return {};
+    Array out = empty(x1->shape, kernel.result);
+    const void *data[] = {x1->data, x2->data};
+    kernel.row(out.data(), data, 0, x1->size);
+    return out;
+}
+
+nd_status Function::call(const char *name, const nd_array *x1, const nd_array *x2, nd_array **out) const {
+    return give(name, {x1, x2}, out, [&] {
+        if (Array result = compute_alike(x1, traits.arity == 1 ? x1 : x2)) return result;
+        return traits.arity == 1 ? apply(op, {x1}) : apply(op, {x1, x2});
+    });
+}
+
+nd_status Function::call_in_place(const char *name, nd_array *x1, const nd_array *x2) const {
+    return guard(name, {x1, x2}, [&] {
+        const Array target = x1, other = x2;
+        Arrays operands{target, other};
+        const Kernel kernel = prepare(operands);
+        if (const Dims shape = shape_of(operands); shape != target.shape())
+            fail(ND_ERROR_SHAPE, "a result of shape ", shape, " cannot be stored in ", describe(target));
+        if (kernel.result != target.dtype())
+            fail(ND_ERROR_TYPE, "a result of type ", kernel.result, " cannot be stored in ",
+                 describe(target));
+        auto write = [&] {
+            if (repeats_elements(target)) return copy_into(target, compute(operands));
+            if (!same_elements(target, operands[1]) && may_overlap(target, operands[1]))
+                operands[1] = copied(operands[1]);
+            map_rows(kernel.row, target, operands.data(), 2, traits.grain);
+        };
+        update(target, {other}, write, [&](const Array &old) {
+            // The gradient needs the elements that the write is about to replace.
+            const bool spoiled = op.saves & SAVES_INPUTS && other->storage == target->storage;
+            return apply(op, {old, spoiled ? copy(other) : other});
+        });
+    });
+}
+
+Fusable fusable(const Op &op, nd_dtype dtype) {
+    const Function *function = last_function;
+    while (function && &function->op != &op) function = function->previous;
+    if (!function || function->traits.arity > 2 || !is(dtype, FLOATING)) return {};
+    const Kernel &kernel = function->kernels.of[dtype];
+    return kernel.row && kernel.result == dtype ? Fusable{kernel.row, function->traits.arity} : Fusable{};
+}
+
+} // namespace nd
