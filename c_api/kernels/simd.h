@@ -50,7 +50,7 @@
 #define NDK_CHOOSE(name) V(name)
 #endif
 
-/* Makes the compiler compute a vector here. GCC otherwise reorders an unrolled loop until its sums spill. */
+/* Makes GCC hold a vector in a register here, which stops it from reordering or replacing the loop. */
 #if defined(__x86_64__) && !defined(NDK_PORTABLE) && !defined(__clang__)
 #define NDK_SETTLE(vector) __asm__ volatile("" : "+x"(vector))
 #else
@@ -73,6 +73,7 @@
 #define v_to_bits V(v_to_bits)
 #define v_from_bits V(v_from_bits)
 #define v_fma V(v_fma)
+#define v_accumulate V(v_accumulate)
 #define v_max V(v_max)
 #define v_min V(v_min)
 #define v_abs V(v_abs)

@@ -119,6 +119,17 @@ NDK_INLINE vfloat v_fma(vfloat a, vfloat b, vfloat c) {
 #endif
 }
 
+/* v_fma for a loop that fills the registers with sums. Left to itself, GCC shuffles and spills them. */
+NDK_INLINE vfloat v_accumulate(vfloat sum, vfloat a, vfloat b) {
+#if NDK_LANES == 8
+    __asm__ volatile("vfmadd231ps {%2, %1, %0|%0, %1, %2}" : "+x"(sum) : "x"(a), "x"(b));
+#else
+    sum = v_fma(a, b, sum);
+    NDK_SETTLE(sum);
+#endif
+    return sum;
+}
+
 /* Both give `b` if either argument is NaN. */
 NDK_INLINE vfloat v_max(vfloat a, vfloat b) {
 #if NDK_LANES == 8
