@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bindgen.backends.python.safe.calls import error_of, framed, status_of
-from bindgen.backends.python.safe.context import Context
+from bindgen.backends.python.safe.context import Context, qualified
 from bindgen.backends.python.safe.functions import definition
 from bindgen.backends.python.safe.operators import operator_blocks
 from bindgen.backends.python.safe.quick import is_raw
@@ -39,7 +39,7 @@ def handle_class(context: Context, key: str, calls: Sequence[CallSteps]) -> Bloc
     blocks += operator_blocks(context, {name: each.function for name, each in members.items()})
     blocks += _conversions(context, key, hidden)
     blocks += [_hook(context, "_free", handle.free, handle.outcome)] if handle.free else []
-    blocks += _drop(context, handle) if context.is_ticketed(key) else []
+    blocks += _drop(context, handle, hidden) if context.is_ticketed(key) else []
     blocks += [_hook(context, "_retain", handle.retain, None)] if handle.retain else []
     for block in blocks:
         body += ["", block]
@@ -56,11 +56,12 @@ def _conversions(context: Context, key: str, hidden: set[str]) -> list[Block]:
     return [*blocks, Block([f"_makers = _rt.makers({', '.join(makers)})"], "", None)] if makers else []
 
 
-def _drop(context: Context, handle: HandleType) -> list[Block]:
+def _drop(context: Context, handle: HandleType, hidden: set[str]) -> list[Block]:
     """A destructor that takes the ticket as it is."""
     match handle.free:
         case e.Call(function, (e.Raw(e.SELF),)) if not handle.outcome and is_raw(context, function):
-            return [Block(["def _drop(self, ticket: object) -> None:"], "", [f"_lib.{function}(ticket)"])]
+            head = qualified("def _drop(self, ticket: object) -> None:", hidden)
+            return [Block([head], "", [f"_lib.{function}(ticket)"])]
     return []
 
 

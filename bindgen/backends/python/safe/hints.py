@@ -20,7 +20,8 @@ def hint(context: Context, shape: shapes.Shape, *, to_c: bool, field: bool = Fal
 def number_hint(context: Context, key: str) -> str:
     """The numbers that convert to a handle."""
     kinds = {each.kind for each in context.api.handles[key].conversions}
-    return next((each for each in ("complex", "float", "int") if each in kinds), "bool")
+    widest = next((each for each in ("complex", "float", "int") if each in kinds), "bool")
+    return f"builtins.{widest}" if context.module.peek(widest) != widest == "complex" else widest
 
 
 def is_tuple(function: SafeFunction) -> bool:

@@ -65,7 +65,11 @@ class NDArray(NDArrayBase):
         """The only element, as one of Python's numbers."""
         if self.size != 1:
             raise ValueError(f"an array of shape {self.shape} is not one number")
-        return _elements.unpacked(self._bytes(), self.dtype)[0]
+        if (dtype := self.dtype) in _elements.FLOATING:
+            return self.to_float()
+        if DataType.INT8 <= dtype < DataType.UINT64:
+            return self.to_int()
+        return _elements.unpacked(self._bytes(), dtype)[0]
 
     def __bool__(self) -> bool:
         return self.to_bool()
