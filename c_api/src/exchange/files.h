@@ -1,0 +1,48 @@
+// Reading files, and writing them whole or not at all. Failures are ND_ERROR_IO, and name the file.
+#pragma once
+
+#include <string_view>
+
+#include "base/error.h"
+
+namespace nd {
+
+// Bytes to read from: a regular file, or memory that outlives this.
+class Source {
+public:
+    static Source file(const std::string &path);
+    static Source memory(std::string_view bytes) { return Source(-1, "", bytes.data(), bytes.size()); }
+    Source(const Source &) = delete;
+    ~Source();
+
+    int64_t size() const { return size_; }
+    // Each fails with ND_ERROR_FORMAT, before it allocates, if the bytes are not all there.
+    void require(int64_t offset, int64_t count) const;
+    void read(int64_t offset, int64_t count, void *to) const;
+    std::string text(int64_t offset, int64_t count) const;
+    // An unsigned little-endian number of up to 8 bytes.
+    uint64_t number(int64_t offset, int count) const;
+
+private:
+    Source(int file, std::string path, const char *memory, int64_t size)
+        : file_(file), path_(std::move(path)), memory_(memory), size_(size) {}
+
+    int file_;
+    std::string path_;
+    const char *memory_;
+    int64_t size_;
+};
+
+std::string read_file(const std::string &path);
+
+// Runs `body`, and puts `name` in front of the message of an ND_ERROR_FORMAT from it.
+void naming_damage(const std::string &name, Fn<void()> body);
+
+// Takes the next bytes of a file.
+using Sink = Fn<void(std::string_view)>;
+
+// Replaces the file only once all of it is on the disk. After a failure the folder is as it was.
+void write_file(const std::string &path, Fn<void(Sink)> content);
+void write_file(const std::string &path, std::string_view content);
+
+} // namespace nd
