@@ -17,6 +17,7 @@
 
 #include "ndcore/array.h"
 #include "ndcore/autograd.h"
+#include "ndcore/blocks.h"
 #include "ndcore/creation.h"
 #include "ndcore/elementwise.h"
 #include "ndcore/exchange.h"
@@ -24,9 +25,11 @@
 #include "ndcore/indexing.h"
 #include "ndcore/linalg.h"
 #include "ndcore/manipulation.h"
+#include "ndcore/nn.h"
 #include "ndcore/random.h"
 #include "ndcore/reductions.h"
 #include "ndcore/runtime.h"
 #include "ndcore/searching.h"
+#include "ndcore/training.h"
 
 #endif

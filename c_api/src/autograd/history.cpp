@@ -139,7 +139,8 @@ bool is_tracked(const Array &x) { return bool(edge_of(x).node); }
 void make_leaf(const Array &x) {
     auto leaf = std::make_shared<Node>();
     leaf->outputs.emplace_back(x, false);
-    set_history(x, {{leaf}, {}, history_of(x).writes + 1});
+    uint64_t writes = history_of(x).writes + 1;
+    set_history(x, {{leaf}, {}, writes});
 }
 
 void record(const Op &op, const Arrays &inputs, const Attrs &attrs, const Arrays &outputs) {
