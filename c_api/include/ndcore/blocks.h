@@ -54,14 +54,14 @@ ND_API nd_status nd_block_conv2d(int64_t channels, const int64_t *kernel, size_t
                                  int64_t groups, bool use_bias, nd_block **out);
 
 /** 2-D maximum pooling. A null `stride` is the kernel. */
-ND_API nd_status nd_block_max_pool2d(const int64_t *kernel, size_t kernel_count, const int64_t *stride,
-                                     size_t stride_count, const int64_t *padding, size_t padding_count,
-                                     nd_block **out);
+ND_API nd_status nd_block_max_pool(const int64_t *kernel, size_t kernel_count, const int64_t *stride,
+                                   size_t stride_count, const int64_t *padding, size_t padding_count,
+                                   nd_block **out);
 
 /** 2-D average pooling. A null `stride` is the kernel. */
-ND_API nd_status nd_block_avg_pool2d(const int64_t *kernel, size_t kernel_count, const int64_t *stride,
-                                     size_t stride_count, const int64_t *padding, size_t padding_count,
-                                     nd_block **out);
+ND_API nd_status nd_block_avg_pool(const int64_t *kernel, size_t kernel_count, const int64_t *stride,
+                                   size_t stride_count, const int64_t *padding, size_t padding_count,
+                                   nd_block **out);
 
 /** The mean of each channel: [batch, channels, ...] becomes [batch, channels]. */
 ND_API nd_status nd_block_global_avg_pool(nd_block **out);

@@ -39,14 +39,14 @@ ND_API nd_status nd_nn_conv2d(const nd_array *x, const nd_array *weight, const n
                               int64_t groups, nd_array **out);
 
 /** The greatest element in each window. A null `stride` is the kernel. */
-ND_API nd_status nd_nn_max_pool2d(const nd_array *x, const int64_t *kernel, size_t kernel_count,
-                                  const int64_t *stride, size_t stride_count, const int64_t *padding,
-                                  size_t padding_count, nd_array **out);
+ND_API nd_status nd_nn_max_pool(const nd_array *x, const int64_t *kernel, size_t kernel_count,
+                                const int64_t *stride, size_t stride_count, const int64_t *padding,
+                                size_t padding_count, nd_array **out);
 
 /** The mean of each window, in which padding counts as zeros. A null `stride` is the kernel. */
-ND_API nd_status nd_nn_avg_pool2d(const nd_array *x, const int64_t *kernel, size_t kernel_count,
-                                  const int64_t *stride, size_t stride_count, const int64_t *padding,
-                                  size_t padding_count, nd_array **out);
+ND_API nd_status nd_nn_avg_pool(const nd_array *x, const int64_t *kernel, size_t kernel_count,
+                                const int64_t *stride, size_t stride_count, const int64_t *padding,
+                                size_t padding_count, nd_array **out);
 
 /** Normalises each channel, which is axis 1. In training it uses the batch's statistics, and moves the
  * running ones towards them by `momentum`. `weight` and `bias` may be null. */

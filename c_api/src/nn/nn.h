@@ -17,8 +17,8 @@ Dims pair_from(const Dims &given, const char *name, int64_t least);
 Array linear(const Array &x, const Array &weight, const Array &bias);
 Array conv2d(const Array &x, const Array &weight, const Array &bias, const Dims &stride, const Dims &padding,
              const Dims &dilation, int64_t groups);
-Array max_pool2d(const Array &x, const Dims &kernel, const Dims &stride, const Dims &padding);
-Array avg_pool2d(const Array &x, const Dims &kernel, const Dims &stride, const Dims &padding);
+Array max_pool(const Array &x, const Dims &kernel, const Dims &stride, const Dims &padding);
+Array avg_pool(const Array &x, const Dims &kernel, const Dims &stride, const Dims &padding);
 Array batch_norm(const Array &x, const Array &running_mean, const Array &running_var, const Array &weight,
                  const Array &bias, double momentum, double eps);
 Array layer_norm(const Array &x, const Array &weight, const Array &bias, double eps);

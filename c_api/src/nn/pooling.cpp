@@ -72,11 +72,11 @@ Attrs attrs_for(const Dims &kernel, const Dims &stride, const Dims &padding) {
 
 } // namespace
 
-Array max_pool2d(const Array &x, const Dims &kernel, const Dims &stride, const Dims &padding) {
+Array max_pool(const Array &x, const Dims &kernel, const Dims &stride, const Dims &padding) {
     return apply(MAX_POOL, {x}, attrs_for(kernel, stride, padding));
 }
 
-Array avg_pool2d(const Array &x, const Dims &kernel, const Dims &stride, const Dims &padding) {
+Array avg_pool(const Array &x, const Dims &kernel, const Dims &stride, const Dims &padding) {
     Attrs attrs = attrs_for(kernel, stride, padding);
     attrs.items.emplace_back("count_include_pad", true);
     return apply(AVERAGE_POOL, {x}, attrs);
@@ -86,22 +86,20 @@ Array avg_pool2d(const Array &x, const Dims &kernel, const Dims &stride, const D
 
 using namespace nd;
 
-nd_status nd_nn_max_pool2d(const nd_array *x, const int64_t *kernel, size_t kernel_count,
-                           const int64_t *stride, size_t stride_count, const int64_t *padding,
-                           size_t padding_count, nd_array **out) {
+nd_status nd_nn_max_pool(const nd_array *x, const int64_t *kernel, size_t kernel_count, const int64_t *stride,
+                         size_t stride_count, const int64_t *padding, size_t padding_count, nd_array **out) {
     return give(__func__, {x}, out, [&] {
         Dims size = dims_from(kernel, kernel_count);
-        return max_pool2d(x, size, maybe_dims(stride, stride_count).value_or(size),
-                          dims_from(padding, padding_count));
+        return max_pool(x, size, maybe_dims(stride, stride_count).value_or(size),
+                        dims_from(padding, padding_count));
     });
 }
 
-nd_status nd_nn_avg_pool2d(const nd_array *x, const int64_t *kernel, size_t kernel_count,
-                           const int64_t *stride, size_t stride_count, const int64_t *padding,
-                           size_t padding_count, nd_array **out) {
+nd_status nd_nn_avg_pool(const nd_array *x, const int64_t *kernel, size_t kernel_count, const int64_t *stride,
+                         size_t stride_count, const int64_t *padding, size_t padding_count, nd_array **out) {
     return give(__func__, {x}, out, [&] {
         Dims size = dims_from(kernel, kernel_count);
-        return avg_pool2d(x, size, maybe_dims(stride, stride_count).value_or(size),
-                          dims_from(padding, padding_count));
+        return avg_pool(x, size, maybe_dims(stride, stride_count).value_or(size),
+                        dims_from(padding, padding_count));
     });
 }

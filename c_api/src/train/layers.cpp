@@ -93,8 +93,7 @@ private:
     const bool causal_;
 };
 
-BlockPtr pooling(decltype(max_pool2d) *pool, const Dims &kernel, const MaybeDims &stride,
-                 const Dims &padding) {
+BlockPtr pooling(decltype(max_pool) *pool, const Dims &kernel, const MaybeDims &stride, const Dims &padding) {
     Dims size = pair_from(kernel, "kernel", 1), step = pair_from(stride.value_or(size), "stride", 1);
     Dims pads = pair_from(padding, "padding", 0);
     return layer([=](Block &, const Array &x) { return pool(x, size, step, pads); });
@@ -146,20 +145,20 @@ nd_status nd_block_conv2d(int64_t channels, const int64_t *kernel, size_t kernel
     });
 }
 
-nd_status nd_block_max_pool2d(const int64_t *kernel, size_t kernel_count, const int64_t *stride,
-                              size_t stride_count, const int64_t *padding, size_t padding_count,
-                              nd_block **out) {
+nd_status nd_block_max_pool(const int64_t *kernel, size_t kernel_count, const int64_t *stride,
+                            size_t stride_count, const int64_t *padding, size_t padding_count,
+                            nd_block **out) {
     return give_block(__func__, out, [&] {
-        return pooling(max_pool2d, dims_from(kernel, kernel_count), maybe_dims(stride, stride_count),
+        return pooling(max_pool, dims_from(kernel, kernel_count), maybe_dims(stride, stride_count),
                        dims_from(padding, padding_count));
     });
 }
 
-nd_status nd_block_avg_pool2d(const int64_t *kernel, size_t kernel_count, const int64_t *stride,
-                              size_t stride_count, const int64_t *padding, size_t padding_count,
-                              nd_block **out) {
+nd_status nd_block_avg_pool(const int64_t *kernel, size_t kernel_count, const int64_t *stride,
+                            size_t stride_count, const int64_t *padding, size_t padding_count,
+                            nd_block **out) {
     return give_block(__func__, out, [&] {
-        return pooling(avg_pool2d, dims_from(kernel, kernel_count), maybe_dims(stride, stride_count),
+        return pooling(avg_pool, dims_from(kernel, kernel_count), maybe_dims(stride, stride_count),
                        dims_from(padding, padding_count));
     });
 }

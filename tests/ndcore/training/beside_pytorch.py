@@ -35,8 +35,8 @@ BLOCKS = [
     (B.conv2d(6, 3), nn.Conv2d(4, 6, 3), IMAGES),
     (B.conv2d(6, (3, 2), 2, (2, 1), (2, 3), 2), nn.Conv2d(4, 6, (3, 2), 2, (2, 1), (2, 3), 2), IMAGES),
     (B.conv2d(4, 3, 1, 1, 1, 4, False), nn.Conv2d(4, 4, 3, 1, 1, 1, 4, False), IMAGES),
-    (B.max_pool2d(3, 2, 1), nn.MaxPool2d(3, 2, 1), IMAGES),
-    (B.avg_pool2d(3, 2, 1), nn.AvgPool2d(3, 2, 1), IMAGES),
+    (B.max_pool(3, 2, 1), nn.MaxPool2d(3, 2, 1), IMAGES),
+    (B.avg_pool(3, 2, 1), nn.AvgPool2d(3, 2, 1), IMAGES),
     (B.global_avg_pool(), nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Flatten()), IMAGES),
     (B.flatten(), nn.Flatten(), IMAGES),
     (B.batch_norm(), nn.BatchNorm2d(4), IMAGES),
@@ -121,7 +121,7 @@ def steps():
         for name, (loss_of, targets) in LOSSES.items():
             layers = nn.Conv2d(1, 4, 3, bias=False), nn.BatchNorm2d(4), nn.ReLU(), nn.MaxPool2d(2)
             module = nn.Sequential(*layers, nn.Flatten(), nn.Linear(36, 3))
-            layers = B.conv2d(4, 3, use_bias=False), B.batch_norm(), B.activation("relu"), B.max_pool2d(2)
+            layers = B.conv2d(4, 3, use_bias=False), B.batch_norm(), B.activation("relu"), B.max_pool(2)
             block = B.sequential(*layers, B.flatten(), B.dense(3))
             copy_weights(module, block)
             trainer, theirs = xp.Trainer(block, name, make(*arguments)), make_theirs(module.parameters())

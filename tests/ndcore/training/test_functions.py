@@ -124,7 +124,7 @@ def test_convolution(xp, kernel, stride, padding, dilation, groups):
 @quick
 @given(pairs(2, 3), pairs(1, 3), pairs(0, 1))
 def test_pooling(xp, kernel, stride, padding):
-    for ours, reduce, fill in ((xp.nn.max_pool2d, np.max, -np.inf), (xp.nn.avg_pool2d, np.mean, 0.0)):
+    for ours, reduce, fill in ((xp.nn.max_pool, np.max, -np.inf), (xp.nn.avg_pool, np.mean, 0.0)):
         check(
             xp,
             lambda x, ours=ours: ours(x, kernel, stride, padding),
@@ -189,7 +189,7 @@ def test_dropout_drops_only_in_training_and_keeps_the_mean(xp):
         ),
         (lambda xp: xp.nn.conv2d(xp.ones((1, 2, 2, 2)), xp.ones((1, 2, 3, 3))), "does not fit the images"),
         (lambda xp: xp.nn.conv2d(xp.ones((1, 2, 4, 4)), xp.ones((1, 3, 3, 3))), "does not suit 2 channels"),
-        (lambda xp: xp.nn.max_pool2d(xp.ones((1, 1, 4, 4)), 2, 0), "`stride` must be from 1"),
+        (lambda xp: xp.nn.max_pool(xp.ones((1, 1, 4, 4)), 2, 0), "`stride` must be from 1"),
         (lambda xp: xp.nn.mse_loss(xp.ones((3, 1)), xp.ones(3)), r"`target` must be \[3, 1\]"),
         (lambda xp: xp.nn.cross_entropy(xp.ones((1, 3)), xp.asarray([-1])), "class -1 is not from 0 to 2"),
         (lambda xp: xp.nn.cross_entropy(xp.ones((1, 3)), xp.ones(1)), "must be integers"),
