@@ -1,4 +1,8 @@
 // The only file that includes nlohmann/json, which is slow to compile.
+#ifndef __clang__
+// GCC 12 takes a moved variant for uninitialized.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include "exchange/json.h"
 
 #include <algorithm>
@@ -118,8 +122,7 @@ Json::Json(const Dims &value) : value_(Items(value.begin(), value.end())) {}
 Json::Json(Items value) : value_(std::move(value)) {}
 Json::Json(Members value) : value_(std::move(value)) {}
 Json::Json(const Json &) = default;
-// Where this is inlined, GCC 12 takes the variant for uninitialized.
-__attribute__((noinline)) Json::Json(Json &&) noexcept = default;
+Json::Json(Json &&) noexcept = default;
 Json::~Json() = default;
 
 Json &Json::operator=(Json other) noexcept {
