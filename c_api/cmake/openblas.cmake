@@ -14,7 +14,7 @@ string(REGEX REPLACE " [^\n]*" "" symbols "${symbols}")
 string(REGEX REPLACE "([^\n]+)" "\\1 ndcore_\\1" renames "${symbols}")
 # The core has the only thread pool, and keeps OpenBLAS to one thread. OpenBLAS would still start its own
 # as it loads, so in the copy these two calls just succeed.
-string(APPEND renames "\npthread_create pthread_yield\npthread_join pthread_yield\n")
+string(APPEND renames "pthread_create pthread_yield\npthread_join pthread_yield\n")
 string(REGEX MATCHALL "scipy_[^\n]+\n" public "${symbols}")
 list(TRANSFORM public REPLACE "([^\n]+)" "#define \\1 ndcore_\\1")
 list(JOIN public "" defines)
