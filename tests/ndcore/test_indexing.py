@@ -156,7 +156,7 @@ def test_take(xp, a, data):
 def test_selections_that_take_several_tasks(xp):
     rng = np.random.default_rng(0)
     a, indexes = rng.normal(size=(700, 301)), rng.integers(-300, 300, 500)
-    for key in (indexes,), (slice(None), indexes), (indexes, slice(None, None, 2)), (a > 0,):
+    for key in (indexes,), (slice(None), indexes), (indexes, slice(None, None, 2)), (a > 0,), (a > 2.5,):
         assert_same(share(xp, a)[shared_key(xp, key)], a[key])
 
 

@@ -27,4 +27,16 @@ inline int64_t count_between(const Dims &shape, int64_t first, int64_t last) {
     return count;
 }
 
+// Calls `body` with the size, as a constant where a copy of it is one instruction.
+template <class Body> void with_size(int64_t bytes, Body body) {
+    switch (bytes) {
+    case 1: return body(std::integral_constant<int64_t, 1>());
+    case 2: return body(std::integral_constant<int64_t, 2>());
+    case 4: return body(std::integral_constant<int64_t, 4>());
+    case 8: return body(std::integral_constant<int64_t, 8>());
+    case 16: return body(std::integral_constant<int64_t, 16>());
+    default: return body(bytes);
+    }
+}
+
 } // namespace nd

@@ -152,6 +152,19 @@ template <class T, int ROWS = MOST_ROWS> void sort_few(T *part, int64_t count, T
     std::memcpy(part, padded, count * sizeof(T));
 }
 
+// Insertion that always goes the whole way, so that no branch depends on the values.
+template <class T> void sort_tiny(T *values, int64_t count) {
+    for (int64_t i = 1; i < count; ++i) {
+        T moving = values[i];
+        for (int64_t at = i; at > 0; --at) {
+            const T other = values[at - 1];
+            values[at] = other > moving ? other : moving;
+            moving = other < moving ? other : moving;
+        }
+        values[0] = moving;
+    }
+}
+
 template <class T> void sort_part(T *part, int64_t count, T *begin, T *end, int splits_left) {
     while (count > MOST_ROWS * LANES<T>) {
         // Bad pivots cannot make the time quadratic.
@@ -165,6 +178,7 @@ template <class T> void sort_part(T *part, int64_t count, T *begin, T *end, int 
 }
 
 template <class T> void sort_values(T *values, int64_t count) {
+    if (count <= 12) return sort_tiny(values, count);
     sort_part(values, count, values, values + count, 2 * (64 - __builtin_clzll(count | 1)));
 }
 

@@ -62,16 +62,33 @@ const Op SEARCH_SORTED("SearchSorted", [](const Arrays &in, const Attrs &attrs) 
     return Arrays{places_in(contiguous(table, dtype), contiguous(in[1], dtype), attrs.flag("right"))};
 });
 
+// Integers that lie close together are ticked off in a table with a place for each. Returns whether they did.
+template <class T>
+bool tick_off(const T *known, int64_t length, const T *values, Bool *found, int64_t count, bool invert) {
+    const uint64_t least = known[0], span = uint64_t(known[length - 1]) - least;
+    if (span >= 8 * uint64_t(length + count)) return false;
+    Array table = full({int64_t(span) + 2}, invert, ND_DTYPE_BOOL);
+    Bool *answers = table.data<Bool>();
+    for (int64_t i = 0; i < length; ++i) answers[known[i] - least] = !invert;
+    for (int64_t i = 0; i < count; ++i) found[i] = answers[std::min(values[i] - least, span + 1)];
+    return true;
+}
+
 const Op IS_IN("IsIn", [](const Arrays &in, const Attrs &attrs) {
     nd_dtype dtype = result_type({in[0], in[1]});
     Array values = contiguous(in[0], dtype), table = sorted(flatten(cast(in[1], dtype), 0));
-    Array places = places_in(table, values, false), out = empty(values.shape(), ND_DTYPE_BOOL);
+    Array out = empty(values.shape(), ND_DTYPE_BOOL);
     const bool invert = attrs.flag("invert");
     dispatch<ANY>(dtype, [&](auto zero) {
-        const auto *known = table.data<decltype(zero)>(), *value = values.data<decltype(zero)>();
-        const int64_t *place = places.data<int64_t>(), length = table.size();
+        using T = decltype(zero);
+        const T *known = table.data<T>(), *value = values.data<T>();
+        const int64_t length = table.size(), count = out.size();
         Bool *found = out.data<Bool>();
-        for (int64_t i = 0, count = out.size(); i < count; ++i)
+        if constexpr (std::is_integral_v<T>)
+            if (length && tick_off(known, length, value, found, count, invert)) return;
+        Array places = places_in(table, values, false);
+        const int64_t *place = places.data<int64_t>();
+        for (int64_t i = 0; i < count; ++i)
             found[i] = (place[i] < length && known[place[i]] == value[i]) != invert;
     });
     return Arrays{out};

@@ -39,18 +39,6 @@ Dims offsets_between(const Array &x, int64_t first, int64_t last) {
     return offsets;
 }
 
-// Calls `body` with the size, as a constant where a copy of it is one instruction.
-template <class Body> void with_size(int64_t bytes, Body body) {
-    switch (bytes) {
-    case 1: return body(std::integral_constant<int64_t, 1>());
-    case 2: return body(std::integral_constant<int64_t, 2>());
-    case 4: return body(std::integral_constant<int64_t, 4>());
-    case 8: return body(std::integral_constant<int64_t, 8>());
-    case 16: return body(std::integral_constant<int64_t, 16>());
-    default: return body(bytes);
-    }
-}
-
 template <class T> void add_run(char *to, const char *from, int64_t bytes) {
     typedef T Vector __attribute__((vector_size(32), aligned(sizeof(T)), may_alias));
     int64_t at = 0;
@@ -58,15 +46,6 @@ template <class T> void add_run(char *to, const char *from, int64_t bytes) {
         *reinterpret_cast<Vector *>(to + at) += *reinterpret_cast<const Vector *>(from + at);
     for (; at < bytes; at += sizeof(T))
         *reinterpret_cast<T *>(to + at) += *reinterpret_cast<const T *>(from + at);
-}
-
-Array counting(int64_t count, int64_t axis, int64_t ndim) {
-    Dims shape = Dims::filled(ndim, 1);
-    shape[axis] = count;
-    Array made = empty(shape, ND_DTYPE_INT64);
-    int64_t *values = made.data<int64_t>();
-    for (int64_t i = 0; i < count; ++i) values[i] = i;
-    return made;
 }
 
 } // namespace
@@ -210,6 +189,15 @@ Array Selection::drain() const {
     return out;
 }
 
+Array counting(int64_t count, int64_t axis, int64_t ndim) {
+    Dims shape = Dims::filled(ndim, 1);
+    shape[axis] = count;
+    Array made = empty(shape, ND_DTYPE_INT64);
+    int64_t *values = made.data<int64_t>();
+    for (int64_t i = 0; i < count; ++i) values[i] = i;
+    return made;
+}
+
 Array as_indexes(const Array &x) {
     if (!is(x.dtype(), INTEGRAL)) fail(ND_ERROR_TYPE, "expected integers, not ", describe(x));
     Array indexes = cast(x, ND_DTYPE_INT64);
@@ -241,9 +229,20 @@ Array nonzero_places(const Array &x) {
         int64_t *next = places.data<int64_t>() + starts[first / GRAIN];
         const int64_t *end = places.data<int64_t>() + starts[first / GRAIN + 1];
         const uint8_t *each = flags;
-        for (int64_t i = first; i < last && next < end; ++i) {
+        auto visit = [&](int64_t i) {
             *next = i;
             next += each[i] != 0;
+        };
+        const bool sparse = 32 * (end - next) < last - first;
+        for (int64_t i = first; i < last && next < end; i += 8) {
+            const bool whole = i + 8 <= last;
+            if (sparse && whole && !std::memcmp(each + i, "\0\0\0\0\0\0\0", 8)) continue;
+            if (whole && end - next >= 8) {
+#pragma GCC unroll 8
+                for (int j = 0; j < 8; ++j) visit(i + j);
+            } else {
+                for (int64_t j = i; j < std::min(i + 8, last) && next < end; ++j) visit(j);
+            }
         }
     });
     return places;

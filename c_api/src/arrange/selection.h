@@ -38,6 +38,8 @@ private:
     int64_t place_;
 };
 
+// 0, 1, 2... along one of `ndim` axes.
+Array counting(int64_t count, int64_t axis, int64_t ndim);
 // Indexes as int64. Fails for other kinds, and for what does not fit.
 Array as_indexes(const Array &x);
 // Where the elements that are not zero come in row-major order.

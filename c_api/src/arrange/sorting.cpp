@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <complex>
-#include <cstring>
 
 #include "arrange/parts.h"
-#include "arrange/quicksort.h"
+#include "arrange/ranking.h"
 #include "arrange/selection.h"
 #include "base/boundary.h"
 #include "base/threads.h"
@@ -14,124 +13,37 @@
 namespace nd {
 namespace {
 
-// The fewest values that are worth a task.
-constexpr int64_t SORT_GRAIN = 16384;
-static_assert(SORT_GRAIN >= LEAST_TO_SPLIT);
-
-template <class T> const Quicksort<T> &kernels() {
-    static const Quicksort<T> best = ND_UP_TO_AVX2(quicksort<T>());
-    return best;
-}
-
-// Splits the values, in rounds, until there are several parts for each thread.
-template <class T> void sort_on_threads(T *values, int64_t count) {
-    const int threads = count < 4 * SORT_GRAIN ? 1 : thread_count();
-    if (threads == 1) return kernels<T>().sort(values, count);
-    struct Part {
-        T *values;
-        int64_t count;
-    };
-    std::vector<Part> parts{{values, count}};
-    while (parts.size() < 8 * size_t(threads) && count / int64_t(parts.size()) >= SORT_GRAIN) {
-        const int64_t known = parts.size();
-        parts.resize(2 * known, {values, 0});
-        parallel_tasks(known, threads, [&](int64_t task, int) {
-            Part &part = parts[task];
-            if (part.count < LEAST_TO_SPLIT) return;
-            const Split split = kernels<T>().split(part.values, part.count);
-            parts[known + task] = {part.values + split.high_start, part.count - split.high_start};
-            part.count = split.low_end;
-        });
-    }
-    parallel_tasks(parts.size(), threads,
-                   [&](int64_t task, int) { kernels<T>().sort(parts[task].values, parts[task].count); });
-}
-
 // Zeros and NaNs are the only equal values that can be told apart, so putting them back in their first order
 // makes the sort stable.
 template <class T> void sort_line(T *to, const T *from, int64_t count, bool descending) {
     const bool special = kernels<T>().copy(to, from, count);
-    T *end = special ? std::remove_if(to, to + count, [](T value) { return value != value; }) : to + count;
+    T *end = special ? to : to + count;
+    for (int64_t i = 0; special && i < count; ++i) {
+        const T value = to[i];
+        *end = value;
+        end += value == value;
+    }
     sort_on_threads(to, end - to);
     if (descending) std::reverse(to, end);
     if (!special) return;
     T *zero = std::partition_point(to, end, [=](T value) { return descending ? value > 0 : value < 0; });
     for (int64_t i = 0; i < count && zero < end && *zero == 0; ++i)
         if (from[i] == 0) *zero++ = from[i];
-    for (int64_t i = 0; i < count && end < to + count; ++i)
-        if (from[i] != from[i]) *end++ = from[i];
+    for (int64_t i = 0; i < count && end < to + count; ++i) {
+        *end = from[i];
+        end += from[i] != from[i];
+    }
 }
 
-// Stable sorting of indexes, by way of sorting plain numbers. Each is a key's leading bits and then its
-// index, as the bits of a positive, normal double, for which the processor has a minimum and a maximum. Keys
-// whose leading bits tie are sorted again by the rest.
-template <class T> class Ranking {
-public:
-    Ranking(const T *values, int64_t count, bool descending)
-        : values_(values), flip_(descending ? ~Bits() : 0), index_bits_(width_of(count - 1)) {}
-
-    // The indexes must be in rising order.
-    void sort(int64_t *indexes, int64_t count) const {
-        if (count <= 8) return insert_each(indexes, count);
-        const Ranking self = *this;
-        uint64_t least = UINT64_MAX, most = 0;
-        for (int64_t i = 0; i < count; ++i) {
-            least = std::min(least, self.key(indexes[i]));
-            most = std::max(most, self.key(indexes[i]));
-        }
-        if (least == most) return;
-        const int bits = index_bits_, dropped = std::max(0, width_of(most - least) + bits - 62);
-        for (int64_t i = 0; i < count; ++i)
-            indexes[i] += ((self.key(indexes[i]) - least) >> dropped << bits) + LEAST_NORMAL;
-        sort_on_threads(reinterpret_cast<double *>(indexes), count);
-        const int64_t mask = (int64_t(1) << bits) - 1;
-        for (int64_t first = 0, last; first < count; first = last) {
-            const int64_t leading = indexes[first] | mask;
-            indexes[first] &= mask;
-            for (last = first + 1; dropped && last < count && indexes[last] <= leading; ++last)
-                indexes[last] &= mask;
-            if (last - first > 1) sort(indexes + first, last - first);
-        }
-    }
-
-private:
-    using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
-    static constexpr uint64_t LEAST_NORMAL = uint64_t(1) << 52;
-
-    static int width_of(uint64_t value) { return 64 - __builtin_clzll(value | 1); }
-
-    // A number that rises with the value's place.
-    uint64_t key(int64_t index) const {
-        constexpr int TOP = 8 * sizeof(T) - 1;
-        constexpr Bits SIGN = Bits(1) << TOP;
-        const T value = values_[index];
-        Bits bits;
-        std::memcpy(&bits, &value, sizeof bits);
-        if constexpr (std::is_integral_v<T>) return bits ^ SIGN ^ flip_;
-        const Bits negative = -(bits >> TOP);
-        return Bits((SIGN + (((bits & ~SIGN) ^ negative) - negative)) ^ flip_) | -Bits(value != value);
-    }
-
-    void insert_each(int64_t *indexes, int64_t count) const {
-        for (int64_t i = 1; i < count; ++i)
-            for (int64_t at = i; at && key(indexes[at]) < key(indexes[at - 1]); --at)
-                std::swap(indexes[at], indexes[at - 1]);
-    }
-
-    const T *values_;
-    Bits flip_;
-    int index_bits_;
-};
-
 template <class T> void rank_line(int64_t *to, const T *from, int64_t count, bool descending) {
-    for (int64_t i = 0; i < count; ++i) to[i] = i;
     if constexpr (is_complex<T>) {
+        for (int64_t i = 0; i < count; ++i) to[i] = i;
         std::sort(to, to + count, [=](int64_t i, int64_t j) {
             const T a = descending ? -from[i] : from[i], b = descending ? -from[j] : from[j];
             return before(a, b) || (!before(b, a) && i < j);
         });
     } else {
-        Ranking<T>(from, count, descending).sort(to, count);
+        Ranking<T>(from, count, descending).write(to, count);
     }
 }
 

@@ -1,5 +1,5 @@
 // Picking along one axis.
-#include <algorithm>
+#include <cstring>
 
 #include "arrange/parts.h"
 #include "arrange/selection.h"
@@ -22,27 +22,57 @@ template <Selector select> Arrays scatter(const Backward &b) {
     return {whole};
 }
 
-Selection repeated(const Array &x, const Array &repeats, int64_t axis) {
-    int64_t length = x.length(axis), total = 0;
-    if (repeats.ndim() > 1 || (repeats.size() != 1 && repeats.size() != length))
-        fail(ND_ERROR_SHAPE, "there must be one count, or one for each of the ", length, " elements");
-    Array counts = contiguous(as_indexes(repeats));
-    const int64_t *count = counts.data<int64_t>(), each = counts.size() != 1;
-    for (int64_t i = 0; i < counts.size(); ++i) {
-        if (count[i] < 0) fail(ND_ERROR_VALUE, "the count ", count[i], " is negative");
-        total = checked_add(total, checked_mul(count[i], each ? 1 : length));
+// How often each element along an axis is repeated.
+struct Repeats {
+    Repeats(const Array &x, const Array &given, int64_t axis) : length(x.length(axis)) {
+        if (given.ndim() > 1 || (given.size() != 1 && given.size() != length))
+            fail(ND_ERROR_SHAPE, "there must be one count, or one for each of the ", length, " elements");
+        counts = contiguous(as_indexes(given));
+        step = counts.size() != 1;
+        for (int64_t i = 0; i < counts.size(); ++i) {
+            int64_t count = counts.data<int64_t>()[i];
+            if (count < 0) fail(ND_ERROR_VALUE, "the count ", count, " is negative");
+            total = checked_add(total, checked_mul(count, step ? 1 : length));
+        }
     }
-    if (!x.size() || !total) return Selection::along(x, view(scalar_int(0), {total}, {0}), axis);
-    Array indexes = empty({total}, ND_DTYPE_INT64);
-    int64_t *next = indexes.data<int64_t>();
-    for (int64_t i = 0; i < length; ++i) next = std::fill_n(next, count[i * each], i);
-    return Selection::along(x, indexes, axis);
+
+    // `x` has that length along `axis`, which counts from 0.
+    Array of(const Array &x, int64_t axis) const {
+        Dims shape = x.shape();
+        shape[axis] = total;
+        Array out = empty(shape, x.dtype());
+        if (!out.size()) return out;
+        Array source = contiguous(x);
+        with_size(out.strides()[axis] * out.item_size(), [&, length = length, step = step](auto bytes) {
+            char *to = out.data();
+            const char *from = source.data();
+            const int64_t *count = counts.data<int64_t>();
+            for (int64_t rows = count_between(shape, 0, axis); rows--;)
+                for (int64_t i = 0; i < length; ++i, from += bytes)
+                    for (int64_t left = count[i * step]; left--; to += bytes) std::memcpy(to, from, bytes);
+        });
+        return out;
+    }
+
+    int64_t length, step, total = 0;
+    Array counts;
+};
+
+Arrays repeat(const Arrays &in, const Attrs &attrs) {
+    int64_t axis = axis_in(attrs.integer("axis"), in[0].ndim());
+    return {Repeats(in[0], in[1], axis).of(in[0], axis)};
+}
+
+Selection repeated(const Array &x, const Array &given, int64_t axis) {
+    Repeats repeats(x, given, axis);
+    if (!x.size()) return Selection::along(x, view(scalar_int(0), {repeats.total}, {0}), axis);
+    return Selection::along(x, repeats.of(counting(repeats.length, 0, 1), 0), axis);
 }
 
 const Op GATHER("Gather", gather<Selection::along>, scatter<Selection::along>, SAVES_INPUTS);
 const Op TAKE_ALONG_AXIS("TakeAlongAxis", gather<Selection::within_lines>, scatter<Selection::within_lines>,
                          SAVES_INPUTS);
-const Op REPEAT("Repeat", gather<repeated>, scatter<repeated>, SAVES_INPUTS);
+const Op REPEAT("Repeat", repeat, scatter<repeated>, SAVES_INPUTS);
 
 } // namespace
 
