@@ -68,6 +68,11 @@ final class SharedMemory {
         if (size > 1 && buffer instanceof ByteBuffer raw && raw.order() != ByteOrder.nativeOrder()) {
             throw new IllegalArgumentException("the buffer is " + raw.order() + ": give it ByteOrder.nativeOrder()");
         }
+        for (int i = buffer.position(); dtype == DataType.BOOL && i < buffer.limit(); i++) {
+            if (!(buffer instanceof ByteBuffer flags) || (flags.get(i) & ~1) != 0) {
+                throw new IllegalArgumentException("element " + i + " is not a byte, or is neither 0 nor 1");
+            }
+        }
         if (bytes % size != 0) {
             throw new IllegalArgumentException(bytes + " bytes are not a whole number of " + dtype + " elements");
         }
