@@ -104,6 +104,21 @@ def test_the_cache_is_keyed_by_content_and_mends_itself(built, tmp_path):
     assert len(list((tmp_path / "cache").rglob("libconstructs.so"))) == 2
 
 
+def test_jars_whose_libraries_differ_in_one_byte_are_cached_apart(built, tmp_path):
+    (folder,) = bundled(built, tmp_path / "files")
+    (packed,) = folder.rglob("libconstructs.so")
+    content = packed.read_bytes()
+    for number, tail in enumerate((b"a", b"b", b"a")):
+        packed.write_bytes(content + tail)
+        jar = shutil.make_archive(tmp_path / f"jar{number}", "zip", folder)
+        done = hello(built, "ffm", classpath=[jar], env={"XDG_CACHE_HOME": tmp_path / "cache"})
+        assert done.stdout.split() == ["ffm", "11", "20"]
+    assert sorted(each.read_bytes()[-1:] for each in tmp_path.glob("cache/**/libconstructs.so")) == [
+        b"a",
+        b"b",
+    ]
+
+
 def test_an_unwritable_cache_is_no_obstacle(built, tmp_path):
     (tmp_path / "file").touch()
     how = {"classpath": bundled(built, tmp_path / "jar"), "env": {"XDG_CACHE_HOME": tmp_path / "file"}}

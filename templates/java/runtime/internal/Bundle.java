@@ -3,6 +3,9 @@ package bindgen_package.internal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.JarURLConnection;
+import java.net.URL;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +16,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.jar.JarEntry;
 
 /** The libraries inside the jar, extracted to a folder of the user's cache that is named by their content. */
 final class Bundle {
@@ -45,13 +49,26 @@ final class Bundle {
         MessageDigest digest = sha256();
         long[] sizes = new long[names.size()];
         for (int i = 0; i < sizes.length; i++) {
-            try (InputStream content = new DigestInputStream(open(FOLDER + names.get(i)), digest)) {
-                sizes[i] = content.transferTo(OutputStream.nullOutputStream());
-            }
+            sizes[i] = measure(FOLDER + names.get(i), digest);
             digest.update(("/" + names.get(i) + "/" + sizes[i]).getBytes(StandardCharsets.UTF_8));
         }
         Path folder = extract("native", FOLDER, HexFormat.of().formatHex(digest.digest(), 0, 16), names, sizes);
         return names.stream().map(folder::resolve).toList();
+    }
+
+    /** Adds a file to the digest and returns its size. A jar's own checksum saves inflating it at every start. */
+    private static long measure(String name, MessageDigest digest) throws IOException {
+        URL url = Bundle.class.getResource("/" + name);
+        if (url != null && url.openConnection() instanceof JarURLConnection jar) {
+            JarEntry entry = jar.getJarEntry();
+            if (entry.getCrc() != -1 && entry.getSize() != -1) {
+                digest.update(ByteBuffer.allocate(Long.BYTES).putLong(entry.getCrc()).array());
+                return entry.getSize();
+            }
+        }
+        try (InputStream content = new DigestInputStream(open(name), digest)) {
+            return content.transferTo(OutputStream.nullOutputStream());
+        }
     }
 
     /** Puts files from the jar's folder {@code source} in one part of the cache, and returns where they are. */
