@@ -208,7 +208,7 @@ final class NdcoreChecks {
             Class<IllegalArgumentException> refused = IllegalArgumentException.class;
             fails(refused, "not direct", () -> manager.wrap(FloatBuffer.allocate(1)));
             fails(refused, "native order", () -> manager.wrap(ByteBuffer.allocateDirect(4).asFloatBuffer()));
-            fails(refused, "aligned", () -> manager.wrap(direct(5).position(1), DataType.FLOAT32));
+            fails(BufferException.class, "aligned", () -> manager.wrap(direct(5).position(1), DataType.FLOAT32));
             fails(ShapeException.class, "", () -> manager.wrap(direct(4), 5));
             is(manager.wrap(direct(0), DataType.INT32), DataType.INT32, 0);
             NDArray frozen = manager.wrap(direct(4).asReadOnlyBuffer());

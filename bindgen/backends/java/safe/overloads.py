@@ -7,7 +7,7 @@ from itertools import product
 
 from bindgen.backends.java.safe.names import Namespace
 from bindgen.backends.java.safe.surface import Method, Parameter
-from bindgen.backends.java.safe.types import JavaType
+from bindgen.backends.java.safe.types import BOOLEAN, JavaType
 
 # With more parameters that convert, an overload takes numbers for all of them or for none.
 _MOST_MIXED = 2
@@ -129,7 +129,9 @@ def _numbers(parameters: Sequence[Parameter]) -> Iterator[dict[str, Taken]]:
     """The parameters that are numbers of one kind, by name: none, all that convert, or one of them."""
     yield {}
     converting = [each for each in parameters if each.numbers]
-    for kind in dict.fromkeys(kind for each in converting for kind in each.numbers):
+    kinds = list(dict.fromkeys(kind for each in converting for kind in each.numbers))
+    # Beside `long`, `boolean` would make every integer ambiguous for a caller from Python, through JPype.
+    for kind in [each for each in kinds if each != BOOLEAN] or kinds:
         taken = {each.name: Taken(each, Form.NUMBER, kind) for each in converting if kind in each.numbers}
         yield taken
         if len(converting) <= _MOST_MIXED:

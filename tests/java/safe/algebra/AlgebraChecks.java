@@ -46,7 +46,7 @@ final class AlgebraChecks {
             Vector x = workspace.of(1, 2, 3);
             holds(x.add(1), 2, 3, 4);
             holds(x.mul(2.5), 2.5, 5, 7.5);
-            holds(x.sub(true), 0, 1, 2);
+            holds(x.sub(1), 0, 1, 2);
             holds(x.scale(), 2, 4, 6);
             holds(x.clip(2), 2, 2, 3);
             holds(x.clip(null, 2), 1, 2, 2);
