@@ -90,7 +90,7 @@ def _buffered(parameter: Parameter) -> Taken:
 
 def _others(method: Method, parameters: Sequence[Parameter]) -> Iterator[list[Taken]]:
     """Every parameter plain; then buffers for all arrays; then single numbers wherever those will do."""
-    for form in (_plain, _buffered, lambda each: _single(method, each)):
+    for form in (_plain, _buffered, lambda each: _single(method, each, len(parameters))):
         taken = [form(each) for each in parameters]
         if not (taken and (item := parameters[-1].item)):
             yield _several(method, taken)
@@ -101,8 +101,11 @@ def _others(method: Method, parameters: Sequence[Parameter]) -> Iterator[list[Ta
         yield [*taken[:-1], Taken(parameters[-1], Form.SPREAD, item)]
 
 
-def _single(method: Method, parameter: Parameter) -> Taken:
+def _single(method: Method, parameter: Parameter, count: int) -> Taken:
     index = method.parameters.index(parameter)
+    following = [each.type for each in method.parameters[index + 1 : count]]
+    if parameter.type.is_array and following[:1] == [BOOLEAN.boxed]:
+        return _plain(parameter)  # JPype could not tell `reshape(2, 3)` from `reshape(long, Boolean)`.
     if parameter.item and method.required <= index + 1 and _takes_number(method, index + 1):
         return _plain(parameter)
     return Taken(parameter, Form.SINGLE, parameter.single) if parameter.single else _plain(parameter)
