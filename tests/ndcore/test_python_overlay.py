@@ -244,7 +244,7 @@ def test_record_and_pause(xp):
     x.attach_grad()
     with xp.autograd.record():
         with xp.autograd.pause():
-            assert not (xp.autograd.is_training() or (x * x).is_tracked())
+            assert not (xp.autograd.is_training() or (x * x).is_tracked)
         y = xp.sum(x * x)
     assert not xp.autograd.is_recording()
     y.backward()

@@ -273,6 +273,7 @@ class CallBody:
         scope, function = self._scope, self._function
         lines = self._handed_over(new=False, consumed=False)
         outputs, outcome = function.outputs, function.outcome
+        lines += [release(scope, each) for each in self._call.owned if isinstance(each.shape, shapes.Tensor)]
         if not outputs:
             if not outcome or not outcome.absent or function.iterates:
                 return lines

@@ -34,9 +34,8 @@ def read(scope: Scope, shape: shapes.Shape, value: Code, *, field: bool = False)
             return f"{context.private('read', struct)}(call, {at})"
         case shapes.Tensor(memory=None):
             return scope.tensors[value.text]
-        case shapes.Tensor(dtype=dtype, memory=memory):
-            at = scope.freeing(memory.free, value.text) if isinstance(memory, shapes.Freed) else value.text
-            return f'_tensors.read({at}, {scope.dimensions(shape)}, "{dtype}")'
+        case shapes.Tensor(dtype=dtype):  # `release` has seen to its memory.
+            return f'_tensors.read({value.text}, {scope.dimensions(shape)}, "{dtype}")'
         case shapes.Text() | shapes.Items() | shapes.Boxed() | shapes.Handle():
             if not shape.nullable:
                 return _pointed(scope, shape, value.text, field)
