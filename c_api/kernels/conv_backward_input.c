@@ -1,5 +1,6 @@
 /* The gradient for the input. With stride 1 it is a convolution of dY with mirrored weights. Otherwise, or
  * where that would unfold more, blocks of W' dY are folded into dX. */
+#include "conv_nhwc.h"
 #include "conv_sizes.h"
 #include "conv_train.h"
 #include "product.h"
@@ -24,10 +25,6 @@ static int64_t weights_floats(const ndk_conv_shape *s, const ndk_conv_sizes *z) 
     return ndk_round_up(s->out_channels * z->inputs * z->taps, NDK_PANEL);
 }
 
-static int mirrors(const ndk_conv_shape *s, const ndk_conv_sizes *z) {
-    return s->window.stride_h == 1 && s->window.stride_w == 1 && (z->taps == 1 || z->inputs >= z->outputs);
-}
-
 static ndk_conv_shape mirrored_shape(const ndk_conv_shape *s) {
     const ndk_window *w = &s->window;
     ndk_conv_shape mirrored = {s->batch, s->out_channels, s->in_channels, s->groups, *w};
@@ -38,6 +35,12 @@ static ndk_conv_shape mirrored_shape(const ndk_conv_shape *s) {
     mirrored.window.pad_top = (w->kernel_h - 1) * w->dilation_h - w->pad_top;
     mirrored.window.pad_left = (w->kernel_w - 1) * w->dilation_w - w->pad_left;
     return mirrored;
+}
+
+static int mirrors(const ndk_conv_shape *s, const ndk_conv_sizes *z) {
+    const ndk_conv_shape mirrored = mirrored_shape(s);
+    return s->window.stride_h == 1 && s->window.stride_w == 1 &&
+           (z->taps == 1 || z->inputs >= z->outputs || ndk_prefers_nhwc(&mirrored));
 }
 
 /* For a range of input channels, swaps the two kinds of channel and reverses the taps. */
@@ -60,7 +63,7 @@ static input_job plan_input(const ndk_context *context, const ndk_conv_shape *s)
     const ndk_conv_sizes *z = &job.sizes;
     job.depth = ndk_channel_chunk(z->outputs, 1, NDK_CONV_DEPTH);
     job.chunk = ndk_channel_chunk(z->inputs, z->taps, FOLD_ROWS);
-    job.blocks = ndk_cut_pixels(s->batch, z->out_plane, job.depth + job.chunk * z->taps);
+    job.blocks = ndk_cut_pixels(s->batch, &s->window, job.depth + job.chunk * z->taps);
     job.parts = ndk_parts_for(ndk_threads(context), s->groups * job.blocks.bundles, z->inputs);
     job.worker_floats = (job.depth + job.chunk * z->taps) * job.blocks.stride;
     return job;

@@ -27,7 +27,7 @@ static weights_job plan_weights(const ndk_context *context, const ndk_conv_shape
     if (z->work == 0) return job;
     job.by_dots = z->outputs <= FEW_OUTPUTS;
     job.chunk = ndk_channel_chunk(z->inputs, z->taps, UNFOLD_ROWS);
-    job.blocks = ndk_cut_pixels(s->batch, z->out_plane, job.by_dots ? job.chunk * z->taps : NDK_CONV_DEPTH);
+    job.blocks = ndk_cut_pixels(s->batch, &s->window, job.by_dots ? job.chunk * z->taps : NDK_CONV_DEPTH);
     job.sum_floats = ndk_round_up(s->out_channels * z->inputs * z->taps, NDK_PANEL);
     job.sums = 1;
     while (job.sums * s->groups < MOST_SUMS && 2 * job.sums * job.sum_floats <= SUMS_FLOATS &&

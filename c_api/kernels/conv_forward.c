@@ -1,5 +1,6 @@
 /* Y = W X, where X is a block of unfolded windows. OIHW weights and NCHW outputs are already such matrices.
  */
+#include "conv_nhwc.h"
 #include "conv_sizes.h"
 #include "conv_train.h"
 #include "product.h"
@@ -20,7 +21,7 @@ static forward_job plan_forward(const ndk_context *context, const ndk_conv_shape
     const ndk_conv_sizes *z = &job.sizes;
     if (z->work == 0) return job;
     job.chunk = ndk_channel_chunk(z->inputs, z->taps, NDK_CONV_DEPTH);
-    job.blocks = ndk_cut_pixels(s->batch, z->out_plane, job.chunk * z->taps);
+    job.blocks = ndk_cut_pixels(s->batch, &s->window, job.chunk * z->taps);
     job.parts = ndk_parts_for(ndk_threads(context), s->groups * job.blocks.bundles * job.blocks.pieces,
                               z->outputs / NDK_TILE_ROWS);
     job.matrix_floats = job.chunk * z->taps * job.blocks.stride;
@@ -67,12 +68,17 @@ static void forward_block(void *argument, int64_t index, int worker) {
 
 int64_t ndk_conv_forward_scratch(const ndk_context *context, const ndk_conv_shape *shape) {
     context = ndk_for_work(context, ndk_conv_sizes_of(shape).work);
+    if (ndk_prefers_nhwc(shape)) return ndk_forward_nhwc_scratch(context, shape);
     return ndk_threads(context) * plan_forward(context, shape).worker_floats;
 }
 
 void ndk_conv_forward(const ndk_context *context, const ndk_conv_shape *shape, const float *x,
                       const float *weights, const float *bias, float *y, float *scratch) {
     context = ndk_for_work(context, ndk_conv_sizes_of(shape).work);
+    if (ndk_prefers_nhwc(shape)) {
+        ndk_forward_nhwc(context, shape, x, weights, bias, y, scratch);
+        return;
+    }
     forward_job job = plan_forward(context, shape);
     if (job.sizes.work == 0) {
         for (int64_t i = 0; i < shape->batch * job.sizes.out_image; i++)

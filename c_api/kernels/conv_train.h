@@ -1,4 +1,8 @@
-/* Any 2-D convolution and its gradients, for training: NCHW tensors and OIHW weights. */
+/* Any 2-D convolution and its gradients, for training: NCHW tensors and OIHW weights.
+ *
+ * A large 3 x 3 convolution of stride 1 and its gradient for the input use winograd.h, which rounds a few
+ * times more than a plain sum does, and spreads a NaN or infinity to neighbouring pixels.
+ */
 #ifndef NDK_CONV_TRAIN_H
 #define NDK_CONV_TRAIN_H
 

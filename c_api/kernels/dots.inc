@@ -7,7 +7,7 @@
         EACH_A left[i] = v_load_some(a + i * d->lda + p, count);                                             \
         EACH_B {                                                                                             \
             const vfloat right = v_load_some(b[j] + p, count);                                               \
-            EACH_A sums[i][j] = v_accumulate(sums[i][j], left[i], right);                                           \
+            EACH_A sums[i][j] = v_accumulate(sums[i][j], left[i], right);                                    \
         }                                                                                                    \
     } while (0)
 

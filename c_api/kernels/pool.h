@@ -25,7 +25,8 @@ NDK_API void ndk_max_pool_nchw(const ndk_context *context, const ndk_pool_shape 
 NDK_API void ndk_average_pool_nchw(const ndk_context *context, const ndk_pool_shape *shape, const float *x,
                                    float *y);
 
-/* Finds each maximum in `x` again. The first of equal values takes the gradient, as does the last NaN. */
+/* Finds each maximum in `x` again. The first of equal values takes the gradient, as does the last NaN. A
+ * plane has fewer than 2^32 pixels. */
 NDK_API void ndk_max_pool_backward(const ndk_context *context, const ndk_pool_shape *shape, const float *x,
                                    const float *dy, float *dx);
 

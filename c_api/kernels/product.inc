@@ -33,7 +33,7 @@ NDK_FUNCTION void V(finish_edge)(const ndk_product *p, int height, int64_t row, 
             v_load(b + j * NDK_LANES / NDK_PANEL * panel_stride + j * NDK_LANES % NDK_PANEL);                \
         EACH_ROW {                                                                                           \
             const vfloat x = v_splat(a[i][at]);                                                              \
-            EACH_VECTOR sums[i][j] = v_accumulate(sums[i][j], x, factors[j]);                                                              \
+            EACH_VECTOR sums[i][j] = v_accumulate(sums[i][j], x, factors[j]);                                \
         }                                                                                                    \
         b += ldb;                                                                                            \
     } while (0)

@@ -94,6 +94,13 @@
 #define v_shuffle(a, b, ...) __builtin_shuffle(a, b, (vbits){__VA_ARGS__})
 #endif
 
+/* An AVX vector whose low half is `half`, at no cost. */
+#ifdef __clang__
+#define NDK_WIDEN(half) __builtin_shufflevector(half, half, 0, 1, 2, 3, -1, -1, -1, -1)
+#else
+#define NDK_WIDEN(half) __builtin_ia32_ps256_ps(half)
+#endif
+
 #include "simd.inc"
 
 #endif

@@ -1,13 +1,6 @@
 #include "transpose.h"
 #include "simd.h"
 
-/* An AVX vector whose low half is `half`, at no cost. */
-#ifdef __clang__
-#define NDK_WIDEN(half) __builtin_shufflevector(half, half, 0, 1, 2, 3, -1, -1, -1, -1)
-#else
-#define NDK_WIDEN(half) __builtin_ia32_ps256_ps(half)
-#endif
-
 #include "transpose.inc"
 #if NDK_AVX2
 #include "simd_avx2.h"
@@ -16,7 +9,7 @@
 #endif
 
 /* The side of the blocks that threads share out. */
-enum { TRANSPOSE_SIDE = 128 };
+enum { TRANSPOSE_SIDE = 256 };
 
 typedef struct transpose_job {
     int64_t rows, columns, down, across;

@@ -49,11 +49,18 @@ NDK_FUNCTION void V(transpose_block)(int64_t rows, int64_t columns, const float 
                 for (int64_t at = i; at < ndk_min(i + 64, rows); at++) y[j * ldy + at] = x[at * ldx + j];
         return;
     }
-    /* Strips of 16 rows fill whole cache lines of y. The last square each way overlaps the one before it. */
-    for (int64_t strip = 0; strip < rows; strip += 16)
-        for (int64_t column = 0; column < columns; column += NDK_LANES)
-            for (int64_t row = strip; row < ndk_min(strip + 16, rows); row += NDK_LANES) {
-                const int64_t i = ndk_min(row, rows - NDK_LANES), j = ndk_min(column, columns - NDK_LANES);
-                V(transpose_square)(x + i * ldx + j, ldx, y + j * ldy + i, ldy);
-            }
+    /* Squares of 16 use whole cache lines. They advance along the rows that are further apart, which makes 16
+     * streams of those, and the last each way overlaps the one before it. */
+    const int along_y = ldy > ldx;
+    const int64_t strips = along_y ? columns : rows, length = along_y ? rows : columns;
+    for (int64_t strip = 0; strip < strips; strip += 16)
+        for (int64_t step = 0; step < length; step += 16) {
+            const int64_t top = along_y ? step : strip, left = along_y ? strip : step;
+            for (int64_t column = left; column < ndk_min(left + 16, columns); column += NDK_LANES)
+                for (int64_t row = top; row < ndk_min(top + 16, rows); row += NDK_LANES) {
+                    const int64_t i = ndk_min(row, rows - NDK_LANES),
+                                  j = ndk_min(column, columns - NDK_LANES);
+                    V(transpose_square)(x + i * ldx + j, ldx, y + j * ldy + i, ldy);
+                }
+        }
 }

@@ -14,11 +14,12 @@ typedef struct ndk_pixels {
 typedef struct ndk_pixel_blocks {
     int64_t batch, plane;
     int64_t bundles, pieces; /* Runs of whole images, and the blocks in each. */
+    int64_t unit;            /* Pieces start at multiples of this. */
     int64_t stride;          /* A row stride that suits every block. */
 } ndk_pixel_blocks;
 
-/* For matrices of about `rows` rows. Neither `batch` nor `plane` is 0. */
-NDK_API ndk_pixel_blocks ndk_cut_pixels(int64_t batch, int64_t plane, int64_t rows);
+/* For matrices of about `rows` rows. There is at least one pixel. */
+NDK_API ndk_pixel_blocks ndk_cut_pixels(int64_t batch, const ndk_window *window, int64_t rows);
 
 NDK_API ndk_pixels ndk_pixel_block(const ndk_pixel_blocks *blocks, int64_t index);
 

@@ -1,46 +1,10 @@
-/* Moving runs of floats. The last vector of a run overlaps the one before it, so nothing is read or written
- * beyond the run. */
+/* Moving patches between planes and the matrix. The last vector of a line overlaps the one before it, so
+ * nothing is read or written beyond the line. */
 
-NDK_INLINE void V(copy_run)(float *to, const float *from, int64_t count) {
-    if (count >= NDK_LANES) {
-        for (int64_t i = 0; i < count - NDK_LANES; i += NDK_LANES) {
-            vfloat x = v_load(from + i);
-            NDK_SETTLE(x);
-            v_store(to + i, x);
-        }
-        v_store(to + count - NDK_LANES, v_load(from + count - NDK_LANES));
-        return;
-    }
-#if NDK_LANES == 8
-    if (count >= 4) {
-        v_store_4(to, v_load_4(from));
-        v_store_4(to + count - 4, v_load_4(from + count - 4));
-        return;
-    }
-#endif
-    to[0] = from[0];
-    to[count / 2] = from[count / 2];
-    to[count - 1] = from[count - 1];
-}
-
-NDK_INLINE void V(add_run)(float *to, const float *from, int64_t count) {
-    if (count >= NDK_LANES) {
-        const vfloat last = v_load(to + count - NDK_LANES) + v_load(from + count - NDK_LANES);
-        for (int64_t i = 0; i < count - NDK_LANES; i += NDK_LANES)
-            v_store(to + i, v_load(to + i) + v_load(from + i));
-        v_store(to + count - NDK_LANES, last);
-        return;
-    }
-#if NDK_LANES == 8
-    if (count >= 4) {
-        const vfloat_4 last = v_load_4(to + count - 4) + v_load_4(from + count - 4);
-        v_store_4(to, v_load_4(to) + v_load_4(from));
-        v_store_4(to + count - 4, last);
-        return;
-    }
-#endif
-    for (int64_t i = 0; i < count; i++) to[i] += from[i];
-}
+#define EACH_LINE(patch)                                                                                     \
+    for (int64_t channel = 0; channel < (patch).channels; channel++)                                         \
+        for (int64_t line = 0, place = channel * (patch).plane, column = channel * (patch).row_stride;       \
+             line < (patch).lines; line++, place += (patch).line_step, column += (patch).out_w)
 
 /* from[0], from[2] and so on. */
 NDK_INLINE vfloat V(v_load_even)(const float *from) {
@@ -53,51 +17,100 @@ NDK_INLINE vfloat V(v_load_even)(const float *from) {
 #endif
 }
 
-NDK_INLINE void V(copy_spaced)(float *to, const float *from, int64_t count, int64_t step) {
-    if (step == 2 && count >= NDK_LANES) {
-        for (int64_t i = 0; i < count - NDK_LANES; i += NDK_LANES)
-            v_store(to + i, V(v_load_even)(from + 2 * i));
-        v_store(to + count - NDK_LANES, V(v_load_even)(from + 2 * (count - NDK_LANES)));
+/* Copies a patch that is at least a vector wide. `step` is a constant, 1 or 2. */
+NDK_INLINE void V(copy_wide)(const int step, const patch p, const float *x, float *matrix) {
+#define TAKE(i) (step == 1 ? v_load(x + place + (i)) : V(v_load_even)(x + place + 2 * (i)))
+    const int64_t last = p.width - NDK_LANES;
+    if (last <= NDK_LANES) {
+        EACH_LINE(p) {
+            v_store(matrix + column, TAKE(0));
+            v_store(matrix + column + last, TAKE(last));
+        }
         return;
     }
+    /* Planes are too far apart for the hardware to see which is next. */
+    const uintptr_t ahead = (uintptr_t)(p.lines == 1 ? 4 : 1) * (uintptr_t)p.plane * sizeof(float);
+    EACH_LINE(p) {
+        int64_t i = 0;
+        for (; i + NDK_LANES < last; i += 2 * NDK_LANES) {
+            NDK_PREFETCH((uintptr_t)(x + place + step * i) + ahead);
+            if (step == 2) NDK_PREFETCH((uintptr_t)(x + place + step * i) + ahead + 64);
+            v_store(matrix + column + i, TAKE(i));
+            v_store(matrix + column + i + NDK_LANES, TAKE(i + NDK_LANES));
+        }
+        if (i < last) v_store(matrix + column + i, TAKE(i));
+        v_store(matrix + column + last, TAKE(last));
+    }
+}
+
+NDK_FUNCTION void V(copy_patch)(const patch *given, const float *x, float *matrix) {
+    const patch p = *given;
+    if (p.width >= NDK_LANES && p.step == 1)
+        V(copy_wide)(1, p, x, matrix);
+    else if (p.width >= NDK_LANES && p.step == 2)
+        V(copy_wide)(2, p, x, matrix);
 #if NDK_LANES == 8
-    if (step == 2 && count >= 4) {
-        v_store_4(to, v_load_even_4(from));
-        v_store_4(to + count - 4, v_load_even_4(from + 2 * (count - 4)));
+    else if (p.width >= 4 && p.step == 1)
+        copy_wide_4(1, p, x, matrix);
+    else if (p.width >= 4 && p.step == 2)
+        copy_wide_4(2, p, x, matrix);
+#endif
+    else
+        for (int64_t i = 0; i < p.width; i++) EACH_LINE(p) matrix[column + i] = x[place + i * p.step];
+}
+
+/* Adds a patch of step 1 that is at least a vector wide. */
+NDK_INLINE void V(add_wide)(const patch p, const float *matrix, float *x) {
+#define SUM(i) (v_load(x + place + (i)) + v_load(matrix + column + (i)))
+    const int64_t last = p.width - NDK_LANES;
+    if (last <= NDK_LANES) {
+        EACH_LINE(p) {
+            const vfloat start = SUM(0), end = SUM(last);
+            v_store(x + place, start);
+            v_store(x + place + last, end);
+        }
         return;
     }
+    EACH_LINE(p) {
+        const vfloat end = SUM(last);
+        for (int64_t i = 0; i < last; i += NDK_LANES) v_store(x + place + i, SUM(i));
+        v_store(x + place + last, end);
+    }
+}
+
+#if NDK_LANES > 1
+/* Adds a patch of step 2, half a vector of it at a time, with zeros for the floats between. */
+NDK_INLINE void V(add_spaced)(const patch p, const float *matrix, float *x) {
+    const vfloat zero = v_splat(0.0f);
+    EACH_LINE(p) {
+        int64_t i = 0;
+        for (; i + NDK_LANES / 2 < p.width; i += NDK_LANES / 2) {
+#if NDK_LANES == 8
+            const vfloat spread =
+                v_shuffle(NDK_WIDEN(v_load_4(matrix + column + i)), zero, 0, 9, 1, 11, 2, 13, 3, 15);
+#else
+            const vfloat spread = v_shuffle(v_load_some(matrix + column + i, 2), zero, 0, 5, 1, 7);
 #endif
-    for (int64_t i = 0; i < count; i++) to[i] = from[i * step];
-}
-
-NDK_FUNCTION void V(unfold_runs)(const run_list *list, const float *x, float *row) {
-    const run *end = list->runs + list->count;
-    const int64_t step = list->step;
-    for (int64_t channel = 0; channel < list->channels; channel++) {
-        const float *from = x + channel * list->plane;
-        float *to = row + channel * list->row_stride;
-        if (step == 1)
-            for (const run *r = list->runs; r < end; r++)
-                V(copy_run)(to + r->column, from + r->place, r->count);
-        else
-            for (const run *r = list->runs; r < end; r++)
-                V(copy_spaced)(to + r->column, from + r->place, r->count, step);
+            v_store(x + place + 2 * i, v_load(x + place + 2 * i) + spread);
+        }
+        for (; i < p.width; i++) x[place + 2 * i] += matrix[column + i];
     }
 }
+#endif
 
-NDK_FUNCTION void V(fold_runs)(const run_list *list, const float *row, float *x) {
-    const run *end = list->runs + list->count;
-    const int64_t step = list->step;
-    for (int64_t channel = 0; channel < list->channels; channel++) {
-        const float *from = row + channel * list->row_stride;
-        float *to = x + channel * list->plane;
-        if (step == 1)
-            for (const run *r = list->runs; r < end; r++)
-                V(add_run)(to + r->place, from + r->column, r->count);
-        else
-            for (const run *r = list->runs; r < end; r++)
-                for (int64_t i = 0; i < r->count; i++) to[r->place + i * step] += from[r->column + i];
-    }
+NDK_FUNCTION void V(add_patch)(const patch *given, const float *matrix, float *x) {
+    const patch p = *given;
+    if (p.width >= NDK_LANES && p.step == 1) V(add_wide)(p, matrix, x);
+#if NDK_LANES == 8
+    else if (p.width >= 4 && p.step == 1)
+        add_wide_4(p, matrix, x);
+#endif
+#if NDK_LANES > 1
+    else if (p.step == 2)
+        V(add_spaced)(p, matrix, x);
+#endif
+    else
+        for (int64_t i = 0; i < p.width; i++) EACH_LINE(p) x[place + i * p.step] += matrix[column + i];
 }
 
 /* Zeros the columns of `span`, which starts and ends between panels, in rows that are `stride` apart. */

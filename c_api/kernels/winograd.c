@@ -109,9 +109,8 @@ static void winograd_block(void *argument, int64_t index, int worker) {
                 job->packed + (point + 1 < points ? (point + 1) * outputs + c : span.end) * inputs;
             ndk_multiply(&product);
         }
-        for (int64_t row = 0; row < rows; row++)
-            NDK_CHOOSE(transform_output)
-            (job, place_of(job, first + row), span, out + row * width, job->out_stride);
+        for (int64_t row = 0; row < rows; row++) NDK_CHOOSE(transform_output)
+        (job, place_of(job, first + row), span, out + row * width, job->out_stride);
     }
 }
 

@@ -83,7 +83,7 @@ NDK_INLINE void V(input_tile)(const int tile, const winograd_job *job, winograd_
                     UP_TO(i, tile + 2) d[i] = v_load(x + first + i * line);
                 else
                     UP_TO(i, tile + 2)
-                    d[i] = i >= rows.begin && i < rows.end ? v_load(x + (first + i * line)) : v_splat(0.0f);
+                d[i] = i >= rows.begin && i < rows.end ? v_load(x + (first + i * line)) : v_splat(0.0f);
                 V(input_line)(tile, d, out);
                 UP_TO(i, tile + 2) v_store(&half[i][j][v], out[i]);
             }

@@ -32,6 +32,7 @@ LAYERS = {
     "strided pointwise": (2, 1, 17, 40, window(36, 1, 2)),
     "three by three": (5, 1, 48, 32, window(18, 3, 1, 1)),
     "small three by three": (33, 1, 32, 48, window(5, 3, 1, 1)),
+    "long lines": (1, 1, 3, 13, window(80, 7, 2, 3)),
     "depthwise": (3, 19, 1, 1, window(19, 3, 1, 1)),
     "strided depthwise": (3, 19, 1, 1, window(19, 5, 2, 2)),
     "one column": (1, 1, 2, 3, window(1, 1) | {"in_h": 300, "out_h": 298, "kernel_h": 3}),
