@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
-from benchmarks import generation, jvm, native
+from benchmarks import arrays, generation, jvm, native
 from benchmarks.parts import PARTS
 from benchmarks.samples import Sample, figures
 from benchmarks.table import NoAllocation, Row, markdown
@@ -59,7 +59,7 @@ def _calls(parts: list[str]) -> str:
 
 
 def main() -> None:
-    known = ["generation", *PARTS]
+    known = ["generation", "arrays", *PARTS]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(known)}; the default is all")
     chosen = ",".join(parser.parse_args().parts or known).split(",")
@@ -67,13 +67,15 @@ def main() -> None:
         parser.error(f"there is no part {unknown[0]!r}; choose from {', '.join(known)}")
     try:
         parts = [part for part in PARTS if part in chosen]
-        calls = _calls(parts) if parts else ""
+        reports = [_calls(parts)] if parts else []
+        if "arrays" in chosen:
+            reports.append(arrays.run(OUT / "arrays"))
     except BindgenError as error:
         sys.exit(str(error))
     if "generation" in chosen:
         say("timing the generator\n")
         generation.main()
-    print(calls)
+    print("\n".join(reports))
 
 
 if __name__ == "__main__":

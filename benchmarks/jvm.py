@@ -20,7 +20,13 @@ SOURCES = HERE / "jmh"
 
 _CALLS = ("-wi", "5", "-w", "200ms", "-i", "5", "-r", "100ms")
 _JOBS = ("-wi", "1", "-i", "2")
-_JVM = ("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC", "--enable-native-access=ALL-UNNAMED")
+JVM_OPTIONS = (
+    "-Xms512m",
+    "-Xmx512m",
+    "-XX:+AlwaysPreTouch",
+    "-XX:+UseG1GC",
+    "--enable-native-access=ALL-UNNAMED",
+)
 
 
 @dataclass(frozen=True)
@@ -68,12 +74,12 @@ class Suite:
             f"-Dorg.bytedeco.javacpp.cachedir={self.folder / 'javacpp'}",
         )
         java = self.jdks[transport].program("java")
-        return run(java, *_JVM, *properties, "-cp", self.classpath, *arguments)
+        return run(java, *JVM_OPTIONS, *properties, "-cp", self.classpath, *arguments)
 
 
 def build(out: Path, *, hosted: bool) -> Suite:
     """With `hosted`, the Scala and Clojure benchmarks can run too."""
-    jdks = {"jna": _jdk_before_ffm(), "ffm": _jdk_with_ffm()}
+    jdks = {"jna": _jdk_before_ffm(), "ffm": jdk_with_ffm()}
     folder = out / "jvm"
     folder.mkdir()
     say("packaging for the JVM")
@@ -139,7 +145,7 @@ def _jdk_before_ffm() -> jdk.Jdk:
     return min(found, key=lambda each: each.version)
 
 
-def _jdk_with_ffm() -> jdk.Jdk:
+def jdk_with_ffm() -> jdk.Jdk:
     found = jdk.ffm_jdk()
     if found is None:
         raise BindgenError(Problem(f"{jdk.FFM_JDK.name} was not found", jdk.FFM_JDK.fix))

@@ -32,13 +32,13 @@ class Row:
     def cells(self, figures: Mapping[str, Figure]) -> tuple[str, ...]:
         ours, peer = figures[self.ours], figures[self.peer]
         cost = ours.value / peer.value
-        ratio, target, verdict = f"{cost:.3g}×", "", ""
+        ratio, target, result = f"{cost:.3g}×", "", ""
         if self.times_faster:
             ratio, target = f"{1 / cost:.3g}× as fast", f"≥ {self.times_faster:g}× as fast"
-            verdict = _verdict(1 / cost >= self.times_faster)
+            result = verdict(1 / cost >= self.times_faster)
         elif self.at_most:
-            target, verdict = f"≤ {self.at_most:g}×", _verdict(cost <= self.at_most)
-        return self.label, _shown(ours), self.peer_label, _shown(peer), ratio, target, verdict
+            target, result = f"≤ {self.at_most:g}×", verdict(cost <= self.at_most)
+        return self.label, _shown(ours), self.peer_label, _shown(peer), ratio, target, result
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,10 @@ class NoAllocation:
 
     def cells(self, figures: Mapping[str, Figure]) -> tuple[str, ...]:
         allocated = figures[self.ours].allocated
-        return self.label, f"{allocated:.3g} bytes", "", "", "", "0 bytes", _verdict(allocated == 0)
+        return self.label, f"{allocated:.3g} bytes", "", "", "", "0 bytes", verdict(allocated == 0)
 
 
-def _verdict(met: bool) -> str:
+def verdict(met: bool) -> str:
     return "met" if met else "**missed**"
 
 
@@ -62,7 +62,11 @@ def _shown(figure: Figure) -> str:
     return f"{figure.value:,.{digits}f} {figure.unit} ±{figure.spread / 2:.0%}"
 
 
-def markdown(rows: Iterable[tuple[str, ...]]) -> str:
-    heading = ("Benchmark", "bindgen", "Peer", "Peer's figure", "Ratio", "Target", "Result")
-    lines = [heading, ("---", "--:", "---", "--:", "--:", "---", "---"), *rows]
+_HEADING = ("Benchmark", "bindgen:", "Peer", "Peer's figure:", "Ratio:", "Target", "Result")
+
+
+def markdown(rows: Iterable[tuple[str, ...]], heading: tuple[str, ...] = _HEADING) -> str:
+    """A column whose heading ends with a colon is aligned to the right."""
+    rules = tuple("--:" if title.endswith(":") else "---" for title in heading)
+    lines = [tuple(title.removesuffix(":") for title in heading), rules, *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

@@ -88,6 +88,10 @@ template <int size> void copy_each(Plane to, Plane from, int64_t width, int64_t 
             std::memcpy(target, source, width * size);
         } else if (to.step == size && from.step == 0) {
             for (int64_t x = 0; x < width; ++x) std::memcpy(target + x * size, source, size);
+        } else if (to.step == size && from.step == 2 * size) {
+            for (int64_t x = 0; x < width; ++x) std::memcpy(target + x * size, source + 2 * x * size, size);
+        } else if (to.step == size && from.step == -size) {
+            for (int64_t x = 0; x < width; ++x) std::memcpy(target + x * size, source - x * size, size);
         } else if (to.step == size) {
 #pragma GCC unroll 4
             for (int64_t x = 0; x < width; ++x) std::memcpy(target + x * size, source + x * from.step, size);

@@ -116,14 +116,33 @@ struct SigmoidGradient : Takes<FLOATING> {
     static constexpr Op::Gradient gradient = nullptr;
 };
 
+constexpr double TWO_BY_ROOT_PI = 1.1283791670955126;
+constexpr double erf_term(int i) {
+    return (i % 2 ? -1 : 1) * inverse_factorial(i) / (2 * i + 1) * TWO_BY_ROOT_PI;
+}
+
+// erfc(x) exp(x^2) from 1 to 6, in powers of (x - 3) / (x + 3): its interpolant at 15 Chebyshev points.
+constexpr double erfc_term(int i) {
+    constexpr double terms[] = {0.17900115118138996,    -0.32623356004303716,  0.24560380171233195,
+                                -0.15011593650078744,   0.07166583719774874,   -0.024392499318273194,
+                                0.004269136347508256,   0.0007077464443901538, -0.0005970623517093284,
+                                4.525472635483354e-05,  6.406182073530546e-05, -1.284889451252353e-05,
+                                -8.008021319412685e-06, 2.023603179641757e-06, 1.2801900862962662e-06};
+    return terms[i];
+}
+
+// xsimd's is out by up to 70 units in the last place of a double.
 struct Erf : Analytic<FLOATING> {
-    template <class T> static T one(T x) { return std::erf(x); }
-    template <class V> static V lanes(V x) {
-        // Beyond the bound it rounds to 1.
-        return patched<Erf>(xs::erf(xs::min(xs::abs(x), constant<V>(4, 6))) | sign_of(x), x == x, x);
+    template <class V> static V lanes(V given) {
+        // Beyond 6 it rounds to 1.
+        const V x = xs::min(xs::abs(given), V(6));
+        const V near = x * series<erf_term, 0, by_precision<V>(10, 17)>(x * x);
+        const V scaled = series<erfc_term, 0, by_precision<V>(9, 14)>((x - V(3)) / (x + V(3)));
+        const V far = xs::fnma(usual_exp(-x * x), scaled, V(1));
+        return xs::select(given == given, xs::select(x < V(1), near, far) | sign_of(given), given);
     }
     static Arrays gradient(const Backward &b) {
-        return {b.grad() * scalar(2 / std::sqrt(PI)) * exp(-square(b.input(0)))};
+        return {b.grad() * scalar(TWO_BY_ROOT_PI) * exp(-square(b.input(0)))};
     }
 };
 

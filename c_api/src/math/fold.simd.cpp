@@ -50,6 +50,11 @@ template <bool greatest> struct Extreme {
     }
 };
 
+// For values that are never NaN.
+struct Least {
+    template <class T> static T join(T a, T b) { return b < a ? b : a; }
+};
+
 template <class F, class T> using ResultOf = typename F::template Result<T>;
 
 // A product that meets a zero must stay zero, although the other factors would overflow by themselves.
@@ -181,13 +186,44 @@ template <class F, class T> bool displaces(T value, T best) {
     return F::beats(value, best) | ((value != value) & (best == best));
 }
 
+// The first winner among a strip or more of floats, in one pass. Each lane keeps where it met its own winner,
+// as a float, which is exact for a block. It gives up, with -1, if there is a NaN.
+template <class F, class T> int64_t find_in_strips(const T *in, int64_t length) {
+    using S = Strip<F, T>;
+    using V = typename S::V;
+    S best = S::at(in);
+    S where{};
+    auto visit = [&](int64_t first) {
+        const S next = S::at(in + first);
+        for (int i = 0; i < S::PARTS; ++i)
+            where.parts[i] =
+                F::beats(next.parts[i], best.parts[i]) ? V{} + T(int32_t(first)) : where.parts[i];
+        best = best.join(next);
+    };
+    for (int64_t first = S::SIZE; first < length; first += S::SIZE) visit(std::min(first, length - S::SIZE));
+    const T winner = S(best).result();
+    if (winner != winner) return -1;
+    V lanes;
+    for (int lane = 0; lane < S::LANES; ++lane) lanes[lane] = lane;
+    V least = V{} + T(length);
+    for (int i = 0; i < S::PARTS; ++i) {
+        const V place = best.parts[i] == winner ? where.parts[i] + (lanes + T(i * S::LANES)) : least;
+        least = place < least ? place : least;
+    }
+    return collapse<Least, T, REGISTER>(least);
+}
+
 // Finds the first block with the winner at the speed of a plain maximum, and then looks inside only that.
 template <class F, class T> void find_along(int64_t *out, const void *from, int64_t rows, int64_t length) {
-    constexpr int64_t BLOCK = 2048, PIECE = 32;
+    constexpr int64_t BLOCK = 4096, PIECE = 32;
     const auto *in = static_cast<const Stored<T> *>(from);
     for (int64_t row = 0; row < rows; ++row, in += length) {
         Stored<T> best = T(in[0]), next;
         int64_t at = 0;
+        if constexpr (is_float<T>) {
+            if (length >= Strip<F, T>::SIZE && length <= BLOCK)
+                if ((out[row] = find_in_strips<F>(in, length)) >= 0) continue;
+        }
         for (int64_t first = 0; first < length; first += BLOCK) {
             along<F, T>(&next, in + first, 1, std::min(BLOCK, length - first));
             if (displaces<F>(next, best)) best = next, at = first;

@@ -35,6 +35,25 @@ Dims shape_of(const Arrays &operands) {
     return shape;
 }
 
+// Where every operand of the full shape is transposed, so is the result, and no element has to move.
+Array empty_in_order(const Arrays &operands, const Dims &shape, nd_dtype dtype) {
+    const Dims *model = nullptr;
+    for (const Array &each : operands) {
+        if (each.shape() != shape || repeats_elements(each)) continue;
+        if (each->contiguous) return empty(shape, dtype);
+        if (!model) model = &each.strides();
+    }
+    const Array out = empty(shape, dtype);
+    if (!model) return out;
+    Dims strides = Dims::filled(shape.size(), 1);
+    for (int64_t axis = 0; axis < shape.size(); ++axis)
+        for (int64_t inner = 0; inner < shape.size(); ++inner) {
+            const int64_t gap = std::abs((*model)[axis]), inner_gap = std::abs((*model)[inner]);
+            if (inner_gap < gap || (inner_gap == gap && inner > axis)) strides[axis] *= shape[inner];
+        }
+    return view(out, shape, strides);
+}
+
 } // namespace
 
 nd_dtype roomy_type(const Arrays &operands) {
@@ -73,30 +92,43 @@ Kernel Function::prepare(Arrays &operands) const {
     return kernels.of[dtype];
 }
 
-Array Function::compute(const Arrays &in) const {
-    Arrays operands = in;
+Array Function::compute(Arrays operands, bool keep_order) const {
     const Kernel kernel = prepare(operands);
-    Array out = empty(shape_of(operands), kernel.result);
+    const Dims shape = shape_of(operands);
+    Array out = keep_order ? empty_in_order(operands, shape, kernel.result) : empty(shape, kernel.result);
     map_rows(kernel.row, out, operands.data(), traits.arity, traits.grain);
     return out;
 }
 
-// Small contiguous operands of one shape and type need none of the general steps. Null for any others.
+// Small contiguous operands of one shape and type need none of the general steps, and nor does a plain number
+// beside a floating array. Null for any others.
 Array Function::compute_alike(const nd_array *x1, const nd_array *x2) const {
-    if (!x1 || !x2 || x1->dtype != x2->dtype || !x1->contiguous || !x2->contiguous) return {};
-    const Kernel &kernel = kernels.of[x1->dtype];
-    if (!kernel.row || traits.check || x1->size > traits.grain || x1->shape != x2->shape) return {};
-    if (const Modes &now = modes(); now.recording || now.tracer) return {};
-    Array out = empty(x1->shape, kernel.result);
+    if (!x1 || !x2 || !x1->contiguous || !x2->contiguous) return {};
+    const nd_array *array = x1->weak ? x2 : x1, *other = x1->weak ? x1 : x2;
+    const Kernel &kernel = kernels.of[array->dtype];
+    if (!kernel.row || array->size > traits.grain || (traits.check && !is(array->dtype, INEXACT))) return {};
     const void *data[] = {x1->data, x2->data};
-    kernel.row(out.data(), data, 0, x1->size);
+    unsigned scalars = 0;
+    double number;
+    if (other->weak && !array->weak && is(array->dtype, FLOATING) && is(other->dtype, REAL)) {
+        const int which = other == x2;
+        baseline::conversion(array->dtype, other->dtype)(&number, data + which, 0, 1);
+        data[which] = &number;
+        scalars = 1u << which;
+    } else if (x1->dtype != x2->dtype || x1->shape != x2->shape) {
+        return {};
+    }
+    Array out = empty(array->shape, kernel.result);
+    kernel.row(out.data(), data, scalars, array->size);
     return out;
 }
 
 nd_status Function::call(const char *name, const nd_array *x1, const nd_array *x2, nd_array **out) const {
     return give(name, {x1, x2}, out, [&] {
+        auto operands = [&] { return traits.arity == 1 ? Arrays{x1} : Arrays{x1, x2}; };
+        if (const Modes &now = modes(); now.recording || now.tracer) return apply(op, operands());
         if (Array result = compute_alike(x1, traits.arity == 1 ? x1 : x2)) return result;
-        return traits.arity == 1 ? apply(op, {x1}) : apply(op, {x1, x2});
+        return compute(operands(), true);
     });
 }
 

@@ -42,8 +42,8 @@ public:
     Function(const char *name, Op::Forward forward, Op::Gradient gradient, Saves saves, const Traits &traits,
              const Kernels &baseline, const Kernels &tuned);
 
-    // Not recorded.
-    Array compute(const Arrays &in) const;
+    // Not recorded. The result is contiguous, unless it is to keep the order of transposed operands.
+    Array compute(Arrays operands, bool keep_order = false) const;
     // The bodies of the C functions.
     nd_status call(const char *name, const nd_array *x1, const nd_array *x2, nd_array **out) const;
     nd_status call_in_place(const char *name, nd_array *x1, const nd_array *x2) const;
