@@ -1,0 +1,1 @@
+"""Each front end reads one kind of input and builds a `Program`."""

@@ -1,0 +1,1 @@
+"""The typed IR: scalar expressions, tensors with symbolic dimensions, and structured statements."""

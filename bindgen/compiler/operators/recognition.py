@@ -1,0 +1,154 @@
+"""Recognising layer normalisation and attention where an exporter has spelled them out.
+
+Each looks back from its last node. What it replaces is then dead, unless something else reads it.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from bindgen.compiler.ir.builder import Builder
+from bindgen.compiler.ir.expr import Expr, const, select
+from bindgen.compiler.ir.kernels import Attention
+from bindgen.compiler.ir.tensor import Tensor, constant, layout
+from bindgen.compiler.ir.types import FLOAT32
+from bindgen.compiler.operators.node import Node, shortcut
+from bindgen.compiler.operators.normalization import standardised
+from bindgen.compiler.operators.products import swapped
+from bindgen.compiler.operators.shapes import broadcast, elementwise, expanded
+
+import numpy as np
+
+# Adding a score to a number as low as this leaves it as it is.
+_MASKED = -1e30
+_MAX_STEPS = 6
+
+
+def _inputs(x: Tensor | None, *ops: str) -> list[Tensor]:
+    """The inputs of the node that gave `x`, if it is one of these."""
+    return list(filter(None, x.origin.inputs)) if x and x.origin and x.origin.op in ops else []
+
+
+def _both_ways(pair: list[Tensor]) -> Iterator[list[Tensor]]:
+    if len(pair) == 2:
+        yield from (pair, pair[::-1])
+
+
+def _number(x: Tensor) -> Expr | None:
+    """The value of a tensor of one element, if no memory need be read for it."""
+    return value if x.size == 1 and (value := x.flat(0)).uniform else None
+
+
+def _mean_of(mean: Tensor) -> tuple[Tensor, int] | None:
+    """What it is the mean of, and the first of the last axes that it is taken over."""
+    for x in _inputs(mean, "ReduceMean")[:1]:
+        for axis in reversed(range(x.rank)):
+            if mean.shape == (*x.shape[:axis], *[1] * (x.rank - axis)):
+                return x, axis
+    return None
+
+
+def _deviation_of(deviation: Tensor) -> tuple[Tensor, int] | None:
+    pair = _inputs(deviation, "Sub")
+    found = _mean_of(pair[1]) if pair else None
+    return found if found and found[0] is pair[0] else None
+
+
+def _square_of(square: Tensor) -> Tensor | None:
+    if pair := _inputs(square, "Pow"):
+        return pair[0] if _number(pair[1]) == 2 else None
+    pair = _inputs(square, "Mul")
+    return pair[0] if pair and pair[0] is pair[1] else None
+
+
+@shortcut("Div", "Mul")
+def layer_norm(b: Builder, node: Node) -> Tensor | None:
+    pairs = [node.all] if node.op == "Div" else [[x, *_inputs(y, "Reciprocal")] for x, y in _both_ways(node.all)]
+    for deviation, spread in (pair for pair in pairs if len(pair) == 2):
+        if deviation.element is not FLOAT32 or not (centred := _deviation_of(deviation)):
+            continue
+        for variance, small in _both_ways(_inputs(next(iter(_inputs(spread, "Sqrt")), None), "Add")):
+            epsilon, averaged = _number(small), _mean_of(variance)
+            if epsilon is None or not epsilon.known or not averaged or small.rank > deviation.rank:
+                continue
+            squared = _square_of(averaged[0])
+            if squared and _deviation_of(squared) == centred and averaged[1] == centred[1] and averaged[0].rank == deviation.rank:
+                return standardised(b, *centred, epsilon.data)
+    return None
+
+
+@dataclass(frozen=True)
+class _Scores:
+    """scale * q @ k + mask. The mask is a function, so that nothing is built before all has matched."""
+
+    q: Tensor
+    k: Tensor
+    scale: Expr
+    mask: Callable[[], Tensor] | None = None
+
+
+def _scores(b: Builder, x: Tensor, steps: int = _MAX_STEPS) -> _Scores | None:
+    if pair := _inputs(x, "MatMul"):
+        return _Scores(pair[0], pair[1], const(1, FLOAT32)) if min(each.rank for each in pair) > 1 else None
+    if not steps or not x.origin:
+        return None
+    op, operands = x.origin.op, _inputs(x, "Add", "Mul", "Div", "Where")
+    for scores, other in [operands] if op == "Div" else _both_ways(operands[-2:]):
+        if not (found := _scores(b, scores, steps - 1)):
+            continue
+        number, before = _number(other), found.mask or (lambda: constant(np.zeros(()), FLOAT32))
+        if op == "Add":
+            return replace(found, mask=_combined(b, Expr.__add__, before, other) if found.mask else _given(other))
+        if op == "Where" and number is not None and (number <= _MASKED) == 1:
+            kept = scores is operands[1]
+            return replace(found, mask=_combined(b, _chooser(kept), before, operands[0], other))
+        if op in ("Mul", "Div") and number is not None and not found.mask:
+            return replace(found, scale=found.scale * number if op == "Mul" else found.scale / number)
+    return None
+
+
+def _given(x: Tensor) -> Callable[[], Tensor]:
+    return lambda: x
+
+
+def _combined(b: Builder, function: Callable[..., Expr], mask: Callable[[], Tensor], *others: Tensor) -> Callable[[], Tensor]:
+    return lambda: elementwise(b, FLOAT32, function, mask(), *others)
+
+
+def _chooser(kept: bool) -> Callable[..., Expr]:
+    return lambda mask, test, low: select(test if kept else ~test, mask, low)
+
+
+@shortcut("MatMul")
+def attention(b: Builder, node: Node) -> Tensor | None:
+    weights, v = node.all
+    if weights.element is not FLOAT32 or weights.rank not in (3, 4) or not 2 <= v.rank <= weights.rank:
+        return None
+    sources = _inputs(weights, "Softmax")
+    if not sources or weights.origin.axis(weights.rank) != weights.rank - 1 or not (found := _scores(b, sources[0])):
+        return None
+    batch, (queries, keys) = broadcast(b, weights.shape[:-2], v.shape[:-2]), weights.shape[-2:]
+    depth, size = found.q.shape[-1], v.shape[-1]
+    if keys == 0 or depth == 0:
+        return None
+    b.same(keys, v.shape[-2], "the inner dimensions")
+    operands = [
+        *_heads(b, found.q, [*batch, queries, depth]),
+        *_heads(b, swapped(b, found.k), [*batch, keys, depth]),
+        *_heads(b, v, [*batch, *v.shape[-2:]]),
+        *(_heads(b, found.mask(), [*batch, queries, keys]) if found.mask else (None, (const(0),) * 4)),
+    ]
+    target = Tensor(FLOAT32, b.shape([batch[0], queries, batch[1] if batch[1:] else 1, size]))
+    y = b.transpose(b.kernel(Attention(target, *operands, keys, depth, found.scale)), [0, 2, 1, 3])
+    return b.reshape(y, [*batch, queries, size])
+
+
+def _heads(b: Builder, x: Tensor, shape: list[Expr]) -> tuple[Tensor, tuple[Expr, ...]]:
+    """Where `x` lies when broadcast to this shape. It is copied only if its columns are not adjacent."""
+    x = expanded(b, x, [*x.shape[:-1], shape[-1]])
+    base, offset, strides = layout(x)
+    if strides[-1] != 1 and shape[-1] != 1:
+        base, offset, strides = layout(x, dense=True)
+    axes = zip(strides[:-1], x.shape, shape[len(shape) - x.rank :], strict=False)
+    steps = [const(0)] * (len(shape) - x.rank)
+    steps += [stride if size is whole else select(size.eq(1), 0, stride) for stride, size, whole in axes]
+    return base, (offset, steps[0], steps[1] if len(shape) == 4 else const(0), steps[-1])
