@@ -1,6 +1,7 @@
 """The Python API: one function for each command. Bad input and missing tools raise `BindgenError`."""
 
 from bindgen.api.commands import generate, inspect, package, verify
+from bindgen.api.compiling import compile
 from bindgen.api.results import Declaration, Inspection, Result, Verification
 from bindgen.api.toolchains import Toolchain, doctor
 from bindgen.checks.checklist import Difference
@@ -14,6 +15,7 @@ __all__ = [
     "Result",
     "Toolchain",
     "Verification",
+    "compile",
     "doctor",
     "generate",
     "inspect",

@@ -8,8 +8,8 @@ from pathlib import Path
 from bindgen.api import pipeline
 from bindgen.api.results import Inspection, Result, Verification, declarations, report
 from bindgen.api.source import Source, StrPath
-from bindgen.build.languages import LANGUAGES, select
-from bindgen.build.output import Content, check_output, reporting_file_errors, write_output
+from bindgen.build.languages import LANGUAGES, Language, select
+from bindgen.build.output import Content, Groups, check_output, reporting_file_errors, write_output
 from bindgen.build.tools import Progress, require
 from bindgen.lower import Plan
 
@@ -27,7 +27,7 @@ def generate(
     source = Source(sources, name, library, include_dirs, defines)
     plan, projects = pipeline.run(source, select(lang))
     result, groups = _outcome(source, plan, projects, Path(out))
-    return replace(result, notes=_kept(write_output(result.out, groups)))
+    return replace(result, notes=kept_notes(write_output(result.out, groups)))
 
 
 def package(
@@ -47,9 +47,23 @@ def package(
     `progress` is called with a line of text for each step of a CMake build.
     """
     source, languages = Source(sources, name, library, include_dirs, defines, bundle), select(lang)
+    return package_source(source, languages, Path(out), {}, install=install, progress=progress)
+
+
+def package_source(
+    source: Source,
+    languages: Sequence[Language],
+    out: Path,
+    beside: Groups,
+    *,
+    install: bool,
+    progress: Progress | None = None,
+) -> Result:
+    """`beside` are more groups of files, which are written with the rest or not at all."""
     plan, projects = pipeline.run(source, languages)
     require(*(tool for language in languages for tool in language.tools if not tool.optional))
-    result, groups = _outcome(source, plan, projects, Path(out))
+    result, groups = _outcome(source, plan, projects, out)
+    groups |= {group: dict(files) for group, files in beside.items()}
     check_output(result.out, groups)
     with reporting_file_errors(result.out), tempfile.TemporaryDirectory(prefix="bindgen-") as scratch:
         packages = pipeline.build(
@@ -58,7 +72,7 @@ def package(
         for language, built in packages.items():
             groups[language] |= {file.relative_to(scratch).as_posix(): file for file in built.added}
             groups[f"dist/{language}"] = {f"dist/{file.name}": file for file in built.artifacts}
-        kept = _kept(write_output(result.out, groups))
+        kept = kept_notes(write_output(result.out, groups))
     artifacts = tuple(
         result.out / "dist" / file.name for each in packages.values() for file in each.artifacts
     )
@@ -124,5 +138,5 @@ def _outcome(
     return result, groups | {"report": {"report.json": report(result)}}
 
 
-def _kept(files: Iterable[str]) -> tuple[str, ...]:
+def kept_notes(files: Iterable[str]) -> tuple[str, ...]:
     return tuple(f"{file} is no longer generated, but was kept because it has been edited" for file in files)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import bindgen
-from bindgen.cli import display
+from bindgen.cli import compiling, display
 from bindgen.cli.arguments import parser
 from bindgen.cli.progress import Progress
 from bindgen.model.problems import BindgenError
@@ -55,6 +55,8 @@ def _run(command: str, sources: Sequence[str], options: dict[str, Any]) -> int:
                 verification = bindgen.verify(*sources, progress=progress, **options)
             print(display.verdict(verification, announced=progress.started))
             return DIFFERENT if verification.differences else DONE
+        case "compile":
+            print(compiling.run(options))
         case "doctor":
             toolchains = bindgen.doctor(**options)
             print(display.toolchains(toolchains))

@@ -4,6 +4,7 @@ import argparse
 
 from bindgen import __version__
 from bindgen.build.languages import LANGUAGES
+from bindgen.cli import compiling
 
 _LANGUAGES = f"a comma list of {', '.join(language.name for language in LANGUAGES)}, or all"
 
@@ -45,6 +46,10 @@ def parser() -> argparse.ArgumentParser:
     verify.add_argument(
         "--allow-missing", action="append", metavar="PATTERN", help="declarations that the library may lack"
     )
+
+    compile_ = command("compile", "compile a model to C in OUT/c and, with --lang, package it")
+    compiling.add_arguments(compile_)
+    _add_output(compile_, "none")
 
     doctor = command("doctor", "list the toolchains found, and how to get those missing")
     doctor.add_argument("--lang", help=f"exit 2 unless these can be packaged: {_LANGUAGES}")

@@ -60,7 +60,14 @@ def all_cases():
             warnings.simplefilter("ignore")
             found = load_model_tests(kind="node")
         rows = [
-            (c.name, frozenset(n.op_type for n in c.model.graph.node), c.model.SerializeToString(), c.data_sets, c.rtol, c.atol)
+            (
+                c.name,
+                frozenset(n.op_type for n in c.model.graph.node),
+                c.model.SerializeToString(),
+                c.data_sets,
+                c.rtol,
+                c.atol,
+            )
             for c in found
         ]
         private = path.with_suffix(f".{os.getpid()}")
@@ -88,9 +95,13 @@ def prepared(case, mode=None):
         if not value.type.HasField("tensor_type"):
             continue
         if mode == "constant":
-            model.graph.initializer.append(onnx.numpy_helper.from_array(np.asarray(_array(given)), value.name))
+            model.graph.initializer.append(
+                onnx.numpy_helper.from_array(np.asarray(_array(given)), value.name)
+            )
         sizes = value.type.tensor_type.shape.dim
-        if mode == "symbolic" and not (len(sizes) == 1 and value.type.tensor_type.elem_type == onnx.TensorProto.INT64):
+        if mode == "symbolic" and not (
+            len(sizes) == 1 and value.type.tensor_type.elem_type == onnx.TensorProto.INT64
+        ):
             for size in sizes:
                 size.Clear()
     return model

@@ -68,7 +68,9 @@ def library(bundles, flags=("-O0", *STRICT, *SANITIZE)):
             (folder / name).write_text(text)
         (folder / "all.c").write_text("".join(f'#include "{each.name}.c"\n' for each in bundles))
         includes = ("-iquote", RUNTIME, "-iquote", KERNELS)
-        _cc(*flags, "-fPIC", "-shared", *includes, folder / "all.c", _kernels(), "-lm", "-pthread", "-o", made)
+        _cc(
+            *flags, "-fPIC", "-shared", *includes, folder / "all.c", _kernels(), "-lm", "-pthread", "-o", made
+        )
 
     return _cached([*files.values(), *runtime, _kernels().name, *flags], ".so", build)
 
@@ -111,7 +113,9 @@ class Model:
             shape = [ctypes.c_int64() if size is None else formula(size, sizes) for size in port["shape"]]
             if None in port["shape"]:
                 outputs.append((ctypes.c_void_p(), shape, dtype_of(port["type"])))
-                arguments += [ctypes.byref(each) for each in (outputs[-1][0], *shape) if not isinstance(each, int)]
+                arguments += [
+                    ctypes.byref(each) for each in (outputs[-1][0], *shape) if not isinstance(each, int)
+                ]
             else:
                 outputs.append(np.full([max(size, 0) for size in shape], 77).astype(dtype_of(port["type"])))
                 arguments.append(ctypes.c_void_p(outputs[-1].ctypes.data))

@@ -51,7 +51,9 @@ class Bundle:
     def parameters(self) -> list[Parameter]:
         inputs, outputs = self.signature.inputs, self.signature.outputs
         found = [Parameter(f"const {p.c} *", p.identifier, f"input{k}") for k, p in enumerate(inputs)]
-        found += [Parameter("int64_t ", n, f"size{k}") for k, n in enumerate(self.signature.dimensions.values())]
+        found += [
+            Parameter("int64_t ", n, f"size{k}") for k, n in enumerate(self.signature.dimensions.values())
+        ]
         for k, port in enumerate(outputs):
             found.append(Parameter(f"{port.c} *{'*' * bool(port.found)}", port.identifier, f"output{k}"))
             found += [Parameter("int64_t *", n, f"output{k}_size{axis}") for axis, n in port.found.items()]
@@ -124,7 +126,9 @@ def bundle_files(bundle: Bundle) -> dict[str, str | bytes]:
     files[f"{name}.c"] = renamed(str(files[f"{name}.c"]), keep=f'#include "{name}.h"')
     files |= {f"{name}_{file}": renamed(text) for file, text in shared.items()}
     sources = json.dumps([file for file in files if file.endswith(".c")])
-    files["bindgen.toml"] = render("c/model/bindgen.toml.j2", bundle=bundle, sources=sources, data=weights.FILE)
+    files["bindgen.toml"] = render(
+        "c/model/bindgen.toml.j2", bundle=bundle, sources=sources, data=weights.FILE
+    )
     files[SIGNATURE_FILE] = bundle.signature.to_json()
     if bundle.graph.weights.file:
         files[weights.FILE] = bundle.graph.weights.file

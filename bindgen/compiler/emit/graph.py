@@ -80,10 +80,16 @@ class _Writer:
 
     def _constants(self) -> Weights:
         read = self._program.results.union(*(each.reads for each in self._statements))
-        found = [e.data for e in sorted(read, key=lambda e: e.order) if e.op == "tensor" and e.data.data is not None]
+        found = [
+            e.data
+            for e in sorted(read, key=lambda e: e.order)
+            if e.op == "tensor" and e.data.data is not None
+        ]
         weights = place_weights(found, self._signature.name)
         for tensor in found:
-            self._out.line(f"const {tensor.memory.type.c} *{self._out.name(tensor.memory)} = {weights.places[tensor]};")
+            self._out.line(
+                f"const {tensor.memory.type.c} *{self._out.name(tensor.memory)} = {weights.places[tensor]};"
+            )
             self._out.declared(tensor.memory)
         return weights
 
@@ -167,7 +173,9 @@ class _Writer:
             shown = [f"(long long){each}" for each in self._out.values(*check.values, operands=True)]
             text = check.place.replace("%", "%%") + ": " * bool(check.place)
             text += check.message.replace("%", "%%").replace("{}", "%lld")
-            self._out.line(f"return bg_fail({', '.join(['run->message', 'BG_BAD_INPUT', string(text), *shown])});")
+            self._out.line(
+                f"return bg_fail({', '.join(['run->message', 'BG_BAD_INPUT', string(text), *shown])});"
+            )
 
     def _outputs(self) -> None:
         out = self._out

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import astuple
 
 from bindgen.compiler.emit.printer import Printer
 from bindgen.compiler.emit.scalars import literal
@@ -53,7 +54,19 @@ class Calls:
                 case k.Dense():
                     depth, columns = call.x.shape[-1], y.shape[-1]
                     rows, ending = product(y.shape[:-1]), self._epilogue(call)
-                    self._call("gemm_packed", rows, columns, depth, "1", call.x, depth, call.weights, y, columns, ending)
+                    self._call(
+                        "gemm_packed",
+                        rows,
+                        columns,
+                        depth,
+                        "1",
+                        call.x,
+                        depth,
+                        call.weights,
+                        y,
+                        columns,
+                        ending,
+                    )
                 case k.Convolution():
                     self._convolution(call)
                 case k.Product():
@@ -87,9 +100,11 @@ class Calls:
         return self._listed(x) + ("" if offset == 0 else f" + {self._out.operand(offset)}")
 
     def _epilogue(self, call: k.Weighted) -> str:
-        function, alpha, beta = call.activation
+        function, alpha, beta = astuple(call.activation)
         activation = f"{{NDK_{function}, {literal(alpha, FLOAT32)}, {literal(beta, FLOAT32)}}}"
-        self._out.line(f"const ndk_epilogue ending = {{{self._listed(call.bias, call.residual, activation)}}};")
+        self._out.line(
+            f"const ndk_epilogue ending = {{{self._listed(call.bias, call.residual, activation)}}};"
+        )
         return "&ending"
 
     def _convolution(self, call: k.Convolution) -> None:
@@ -117,9 +132,16 @@ class Calls:
 
     def _attention(self, call: k.Attention) -> None:
         batch, queries, heads, size = call.target.shape
-        inputs = ((call.q, call.q_layout), (call.k, call.k_layout), (call.v, call.v_layout), (call.mask, call.mask_layout))
+        inputs = (
+            (call.q, call.q_layout),
+            (call.k, call.k_layout),
+            (call.v, call.v_layout),
+            (call.mask, call.mask_layout),
+        )
         layouts = [*(layout[1:] for _, layout in inputs), (queries * heads * size, size, heads * size)]
         strides = [f"{{{self._listed(*each)}}}" for each in layouts]
         self._shape("attention", batch, heads, queries, call.keys, call.key_size, size, *strides, "0", "0")
         pointers = [self._at(x, layout[0]) for x, layout in inputs]
-        self._call("attention", "&shape", call.scale, *pointers, call.target, self._room("attention", "&shape"))
+        self._call(
+            "attention", "&shape", call.scale, *pointers, call.target, self._room("attention", "&shape")
+        )

@@ -42,10 +42,14 @@ class Loops:
         if self._portable:
             out.line(f"{function}(0, {count}, {', '.join(given)});")
             return
-        listed = ", ".join(f"{{.{member} = {text}}}" for member, text in zip(_members(arguments), given, strict=True))
+        listed = ", ".join(
+            f"{{.{member} = {text}}}" for member, text in zip(_members(arguments), given, strict=True)
+        )
         out.line(f"BG_RUN({function}, {count}, {work}, {listed});")
 
-    def _function(self, target: Expr, indexes: Sequence[Expr], outer: int, value: Expr) -> tuple[str, list[Expr]]:
+    def _function(
+        self, target: Expr, indexes: Sequence[Expr], outer: int, value: Expr
+    ) -> tuple[str, list[Expr]]:
         needed = parts(value, *(each.data for each in indexes[1:]), *([indexes[0].data] if outer > 1 else []))
         free = value.free.union(*(each.data.free for each in indexes)) - set(indexes)
         arguments = [target, *(part for part in needed if part in free)]
@@ -72,7 +76,10 @@ class Loops:
 def _members(arguments: Sequence[Expr]) -> list[str]:
     """The member of `bg_argument` that carries each."""
     numbers = {"float": "real", "uint": "natural"}
-    return ["out", *("in" if e.op == "tensor" else numbers.get(e.type.kind, "integer") for e in arguments[1:])]
+    return [
+        "out",
+        *("in" if e.op == "tensor" else numbers.get(e.type.kind, "integer") for e in arguments[1:]),
+    ]
 
 
 def _nest(out: Printer, target: Expr, indexes: Sequence[Expr], opened: Sequence[Expr], value: Expr) -> None:
@@ -98,7 +105,9 @@ def _merged(all_indexes: Sequence[Expr], value: Expr) -> tuple[list[Expr], Expr]
 def _cost(value: Expr) -> Expr:
     """Roughly the operations for one element, which decides whether threads are worth waking."""
     found = list(parts(value))
-    steps = sum(8 if part.op in MATH else 1 for part in found if part.args and part.op not in ("sum", "product"))
+    steps = sum(
+        8 if part.op in MATH else 1 for part in found if part.args and part.op not in ("sum", "product")
+    )
     extents = [part.args[0] for part in found if part.op == "reduce"]
     known = min(math.prod(each.data if each.known else 64 for each in extents), 1 << 16)
     return const(max(steps, 1) * (4 * known if extents else 1))

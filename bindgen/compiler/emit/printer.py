@@ -170,7 +170,8 @@ def _magnitude(coefficient: int, factors: Sequence[Expr]) -> int:
 
 def _certain(e: Expr) -> list[Expr]:
     """The parts that are evaluated whenever `e` is."""
-    found, pending = {}, [e]
+    found: dict[Expr, None] = {}
+    pending = [e]
     while pending:
         if (part := pending.pop()) not in found:
             found[part] = None

@@ -8,7 +8,7 @@ from bindgen.compiler.ir.primitives import MATH, saturation_type
 from bindgen.compiler.ir.types import BOOL, FLOAT32, INT64, UINT64, Type
 
 _INFIX = {"add": "+", "sub": "-", "mul": "*", "div": "/", "and": "&", "or": "|", "xor": "^"}
-_COMPARISONS = {"lt": "<", "le": "<=", "eq": "=="}
+COMPARISONS = {"lt": "<", "le": "<=", "eq": "=="}
 _LOGIC = {"and": "&&", "or": "||", "xor": "!=", "min": "&&", "max": "||"}
 # These have forms in the runtime that the C compiler can vectorise.
 _OWN = ("exp", "tanh", "erf")
@@ -48,7 +48,9 @@ def polynomial(terms: Sequence[tuple[int, list[str]]], *, wraps: bool) -> str:
         size = abs(coefficient)
         parts = [*factors, *([literal(size, UINT64 if wraps else INT64)] if size != 1 or not factors else [])]
         term = " * ".join(f"(uint64_t){part}" if wraps else part for part in parts)
-        text += (f" - {term}" if coefficient < 0 else f" + {term}") if text else "-" * (coefficient < 0) + term
+        text += (
+            (f" - {term}" if coefficient < 0 else f" + {term}") if text else "-" * (coefficient < 0) + term
+        )
     return f"(int64_t)({text})" if wraps else f"({text})"
 
 
@@ -62,8 +64,8 @@ def operation(e: Expr, args: Sequence[str]) -> str:
         return f"({e.type.c}){a}"
     if op == "bitcast":
         return f"((union {{ {source.c} from; {e.type.c} to; }}){{{listed}}}).to"
-    if op in _COMPARISONS:
-        return f"({a} {_COMPARISONS[op]} {b})"
+    if op in COMPARISONS:
+        return f"({a} {COMPARISONS[op]} {b})"
     if e.type is not source:
         return f"bg_{op}({listed})"
     if source is BOOL:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from bindgen.compiler.emit.scalars import COMPARISONS
 from bindgen.compiler.ir.expr import Expr, terms
 from bindgen.compiler.ir.statements import Program
 from bindgen.compiler.ir.tensor import Tensor
@@ -17,14 +18,15 @@ _DEEPEST_FORMULA = 16
 
 # The keywords of C and C++, macros that compilers or common headers define, and what the header itself uses.
 _RESERVED = """
-alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl complex concept const
-const_cast consteval constexpr constinit continue decltype default delete do double dynamic_cast else enum errno
-explicit export extern false float for friend goto i386 if imaginary inline int linux long mutable namespace new
-noexcept noreturn not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires
-restrict return short signed sizeof static static_assert static_cast stderr stdin stdout struct switch template
-this thread_local throw true try typedef typeid typename typeof union unix unsigned using virtual void volatile
-while xor xor_eq I EOF NAN NULL INFINITY DATA_FOLDER model error result status self
-""".split()
+alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl complex concept
+const const_cast consteval constexpr constinit continue decltype default delete do double dynamic_cast else
+enum errno explicit export extern false float for friend goto i386 if imaginary inline int linux long
+mutable namespace new noexcept noreturn not not_eq nullptr operator or or_eq private protected public
+register reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast
+stderr stdin stdout struct switch template this thread_local throw true try typedef typeid typename typeof
+union unix unsigned using virtual void volatile while xor xor_eq I EOF NAN NULL INFINITY DATA_FOLDER model
+error result status self
+"""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,12 @@ class Signature:
     def to_json(self) -> str:
         def described(port: Port) -> dict[str, object]:
             shape = [None if axis in port.found else size for axis, size in enumerate(port.shape)]
-            return {"name": port.name, "identifier": port.identifier, "type": port.tensor.element.name, "shape": shape}
+            return {
+                "name": port.name,
+                "identifier": port.identifier,
+                "type": port.tensor.element.name,
+                "shape": shape,
+            }
 
         inputs, outputs = (list(map(described, ports)) for ports in (self.inputs, self.outputs))
         whole = {"version": FORMAT_VERSION, "name": self.name, "dimensions": list(self.dimensions.values())}
@@ -72,7 +79,7 @@ class _Names:
         if not name[:1].isalpha():
             name = f"{kind}_{name}".strip("_")
         own = rf"{self._prefix}_(model|error|free|signature|h|ok)\w*"
-        if name in _RESERVED or re.fullmatch(rf"(?i:{own})|(u?int\w*|size)_t|\w+_(MAX|MIN)", name):
+        if name in _RESERVED.split() or re.fullmatch(rf"(?i:{own})|(u?int\w*|size)_t|\w+_(MAX|MIN)", name):
             name += "_"
         unique, count = name, 1
         while (key := unique.replace("_", "").lower()) in self._taken:
@@ -91,8 +98,16 @@ def signature(program: Program, name: str) -> Signature:
 
     def port(original: str, identifier: str, tensor: Tensor) -> Port:
         sizes = [size.data if size.known else known.text(size) for size in tensor.shape]
-        found = {k: names.add(f"{identifier}_size_{k}", "size") for k, size in enumerate(sizes) if size is None}
-        return Port(original, identifier, tensor, tuple(found.get(k) or size for k, size in enumerate(sizes)), found)
+        found = {
+            k: names.add(f"{identifier}_size_{k}", "size") for k, size in enumerate(sizes) if size is None
+        }
+        return Port(
+            original,
+            identifier,
+            tensor,
+            tuple(found[k] if size is None else size for k, size in enumerate(sizes)),
+            found,
+        )
 
     inputs = tuple(port(each, i, t) for (each, t), i in zip(program.inputs.items(), given, strict=True))
     outputs = tuple(port(each, i, t) for (each, t), i in zip(program.outputs, made, strict=True))
@@ -118,7 +133,9 @@ class _Formulas:
             return None
         if e.op == "symbol":
             return self._spelled(self._values[e], level + 1) if e in self._values else None
-        operands = list(dict.fromkeys(f for key in terms(e) for f in key)) if e.op in ("sum", "product") else e.args
+        operands = (
+            list(dict.fromkeys(f for key in terms(e) for f in key)) if e.op in ("sum", "product") else e.args
+        )
         parts = {each: self._spelled(each, level + 1) for each in operands}
         texts = {each: part[0] for each, part in parts.items() if part}
         text = _formula(e, texts) if len(texts) == len(parts) else None
@@ -132,7 +149,9 @@ def _formula(e: Expr, texts: dict[Expr, str]) -> str | None:
     if e.op in ("sum", "product"):
         text = ""
         for key, c in sorted(terms(e).items(), key=lambda term: term[1] < 0):
-            term = " * ".join([*(texts[each] for each in key), *([str(abs(c))] if abs(c) != 1 or not key else [])])
+            term = " * ".join(
+                [*(texts[each] for each in key), *([str(abs(c))] if abs(c) != 1 or not key else [])]
+            )
             text += f" {'-' if c < 0 else '+'} {term}" if text else "-" * (c < 0) + term
         return f"({text})" if all(abs(c) < 2**31 for c in terms(e).values()) else None
     a = [texts[each] for each in e.args]
@@ -144,7 +163,7 @@ def _formula(e: Expr, texts: dict[Expr, str]) -> str | None:
         case "min" | "max":
             return f"({a[0]} {'<' if e.op == 'min' else '>'} {a[1]} ? {a[0]} : {a[1]})"
         case "lt" | "le" | "eq":
-            return f"({a[0]} {dict(lt='<', le='<=', eq='==')[e.op]} {a[1]})"
+            return f"({a[0]} {COMPARISONS[e.op]} {a[1]})"
         case "select":
             return f"({a[0]} ? {a[1]} : {a[2]})"
     return None

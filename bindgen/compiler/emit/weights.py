@@ -74,7 +74,11 @@ def _store(weights: Weights, groups: list[list[Tensor]]) -> None:
     for number, (tensor, *_) in enumerate(groups):
         element, end = tensor.element, size + _data(tensor).nbytes
         code = {BOOL: "BOOL", BFLOAT16: "BF16"}.get(element, f"{element.name[0].upper()}{element.size * 8}")
-        entries[f"weight{number}"] = {"dtype": code, "shape": _data(tensor).shape, "data_offsets": (size, end)}
+        entries[f"weight{number}"] = {
+            "dtype": code,
+            "shape": _data(tensor).shape,
+            "data_offsets": (size, end),
+        }
         starts.append(size)
         size = end
     header = json.dumps(entries, separators=(",", ":")).encode()

@@ -11,7 +11,16 @@ from bindgen.compiler.ir.evaluate import folded, identity
 from bindgen.compiler.ir.expr import Expr, Scalar, const, index, leaf, make, maximum, parts, product, scalar
 from bindgen.compiler.ir.expr import substitute as substituted
 from bindgen.compiler.ir.tensor import Tensor, constant, indexes_of, narrow, reindexed
-from bindgen.compiler.ir.types import BOOL, FLOAT64, INT64, MAX_DIMENSION, MAX_ELEMENTS, MAX_RANK, Refused, Type
+from bindgen.compiler.ir.types import (
+    BOOL,
+    FLOAT64,
+    INT64,
+    MAX_DIMENSION,
+    MAX_ELEMENTS,
+    MAX_RANK,
+    Refused,
+    Type,
+)
 
 Shape = Sequence[Scalar]
 
@@ -188,7 +197,9 @@ class Builder:
         order = None if self._changes(value) else _storage_order(value, indexes)
         if order is None:
             return self._mapped(Tensor(element, sizes), indexes, value)
-        made = self._mapped(Tensor(element, [sizes[k] for k in order]), tuple(indexes[k] for k in order), value)
+        made = self._mapped(
+            Tensor(element, [sizes[k] for k in order]), tuple(indexes[k] for k in order), value
+        )
         return self.transpose(made, [order.index(k) for k in range(len(order))])
 
     def _mapped(self, made: Tensor, indexes: tuple[Expr, ...], value: Expr) -> Tensor:
@@ -257,7 +268,8 @@ class Builder:
         if sorted(order) != list(range(x.rank)):
             raise Refused(f"{list(order)} is not an order of {x.rank} axes")
         if x.transposed:
-            x, order = x.transposed[0], [x.transposed[1][axis] for axis in order]
+            x, first = x.transposed
+            order = [first[axis] for axis in order]
         if x.data is not None:
             return constant(x.data.transpose(order), x.element)
         shape, moved = [x.shape[axis] for axis in order], [axis for axis in order if x.shape[axis] != 1]

@@ -360,9 +360,8 @@ def _quotient(a: Expr, b: Expr) -> Expr | None:
     remainder = a - quotient * b
     if remainder == 0 or (remainder.low >= 0 and (b - _largest(remainder)).low > 0):
         return quotient
-    if remainder.op == "floordiv" and b.known and remainder.args[1].known and remainder.args[1].data > 0:
-        if b.data * remainder.args[1].data <= INT64.highest:
-            return quotient + remainder.args[0] // (b * remainder.args[1])
+    if remainder.op == "floordiv" and all(e.known and 0 < e.data < 2**31 for e in (b, remainder.args[1])):
+        return quotient + remainder.args[0] // (b * remainder.args[1])
     return quotient + convert("floordiv", INT64, remainder, b) if remainder.low >= 0 else None
 
 

@@ -1,7 +1,6 @@
 """The statements that call the float32 kernels of `c_api/kernels`, whose headers give their meaning."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from bindgen.compiler.ir.expr import Expr
 from bindgen.compiler.ir.statements import Kernel
@@ -10,7 +9,8 @@ from bindgen.compiler.ir.tensor import Tensor
 PANEL = 16
 
 
-class Activation(NamedTuple):
+@dataclass(frozen=True)
+class Activation:
     """`function` is an `ndk_function`, without its prefix."""
 
     function: str = "IDENTITY"

@@ -3,7 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from bindgen.compiler.ir.expr import Expr, Scalar, const, convert, index, leaf, make, product, scalar, select, terms
+from bindgen.compiler.ir.expr import (
+    Expr,
+    Scalar,
+    const,
+    convert,
+    index,
+    leaf,
+    make,
+    product,
+    scalar,
+    select,
+    terms,
+)
 from bindgen.compiler.ir.types import FLOAT32, FLOAT64, INT64, Array, Refused, Type
 
 

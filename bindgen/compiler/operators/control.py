@@ -19,7 +19,9 @@ class _Cell:
 
     def __init__(self, b: Builder, element: Type, sizes: Sequence[Expr | None]) -> None:
         self._b = b
-        shape = [leaf("variable", INT64, None, (0, MAX_DIMENSION)) if size is None else size for size in sizes]
+        shape = [
+            leaf("variable", INT64, None, (0, MAX_DIMENSION)) if size is None else size for size in sizes
+        ]
         self.tensor = Tensor(element, shape)
         self.tensor.mutable = True
 
@@ -72,7 +74,10 @@ def branch(b: Builder, node: Node) -> list[Tensor]:
     cells = []
     for one, other in zip(*results, strict=True):
         _alike(one, other, "its branches give")
-        sizes = [size if size is same and _outer(size, statement.then) is not None else None for size, same in zip(one.shape, other.shape, strict=True)]
+        sizes = [
+            size if size is same and _outer(size, statement.then) is not None else None
+            for size, same in zip(one.shape, other.shape, strict=True)
+        ]
         cells.append(_Cell(b, one.element, sizes))
         cells[-1].declare()
     b.add(statement)
@@ -159,7 +164,12 @@ def scan(b: Builder, node: Node) -> list[Tensor]:
     axes = [axis_of(a, x.rank) for x, a in zip(inputs, _each(node, "scan_input_axes", count), strict=True)]
     results = _scanned(b, body, state, inputs, axes, _each(node, "scan_input_directions", count))
     made = len(results) - len(state)
-    outputs = zip(results[len(state) :], _each(node, "scan_output_axes", made), _each(node, "scan_output_directions", made), strict=True)
+    outputs = zip(
+        results[len(state) :],
+        _each(node, "scan_output_axes", made),
+        _each(node, "scan_output_directions", made),
+        strict=True,
+    )
     return results[: len(state)] + [_laid_along(b, *each) for each in outputs]
 
 
@@ -175,7 +185,12 @@ def _item(b: Builder, x: Tensor, axis: int, position: Expr) -> Tensor:
 
 
 def _scanned(
-    b: Builder, body: Subgraph, state: Sequence[Tensor], inputs: Sequence[Tensor], axes: Sequence[int], backwards: Sequence[int]
+    b: Builder,
+    body: Subgraph,
+    state: Sequence[Tensor],
+    inputs: Sequence[Tensor],
+    axes: Sequence[int],
+    backwards: Sequence[int],
 ) -> list[Tensor]:
     length = inputs[0].shape[axes[0]]
     for x, axis in zip(inputs, axes, strict=True):
@@ -183,7 +198,9 @@ def _scanned(
 
     def step(turn: Expr, now: list[Tensor]) -> list[Tensor]:
         listed = zip(inputs, axes, backwards, strict=True)
-        return body.build(now + [_item(b, x, axis, length - 1 - turn if back else turn) for x, axis, back in listed])
+        return body.build(
+            now + [_item(b, x, axis, length - 1 - turn if back else turn) for x, axis, back in listed]
+        )
 
     return _repeat(b, length, state, step, stops=False)
 
@@ -204,6 +221,8 @@ def _batched_scan(b: Builder, node: Node, body: Subgraph, count: int) -> list[Te
 
     def step(turn: Expr, _: list[Tensor]) -> list[Tensor]:
         items = [_item(b, x, 0, turn) for x in tensors]
-        return _scanned(b, body, items[:-count], items[-count:], [0] * count, _each(node, "directions", count))
+        return _scanned(
+            b, body, items[:-count], items[-count:], [0] * count, _each(node, "directions", count)
+        )
 
     return _repeat(b, tensors[0].shape[0], [], step, stops=False)

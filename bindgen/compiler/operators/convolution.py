@@ -54,5 +54,8 @@ def _by_kernel(b: Builder, x: Tensor, w: Tensor, groups: int, found: Window) -> 
     # Constant weights are packed once what follows has been folded into them.
     if w.data is None:
         panels = (each + PANEL - 1) // PANEL
-        call.weights, call.packed = b.map([groups, panels, height, width, inputs, PANEL], FLOAT32, packed), True
+        call.weights, call.packed = (
+            b.map([groups, panels, height, width, inputs, PANEL], FLOAT32, packed),
+            True,
+        )
     return channels_first(b, b.kernel(call), x)

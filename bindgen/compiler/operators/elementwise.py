@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from bindgen.compiler.ir.builder import Builder
-from bindgen.compiler.ir.expr import Expr, Scalar, apply, clamp, convert, maximum, minimum, scalar, select
+from bindgen.compiler.ir.expr import Expr, Scalar, apply, clamp, convert, maximum, scalar, select
 from bindgen.compiler.ir.tensor import Tensor, widen
 from bindgen.compiler.ir.types import BOOL, FLOAT64, INT64, Refused
 from bindgen.compiler.operators.node import Node, operator
@@ -47,7 +47,11 @@ _MATH = "Acos Acosh Asin Asinh Atan Atanh Cos Cosh Erf Exp Expm1 Log Log1p Sin S
 # The result has the type of the first input. After the elements come the attributes that are named.
 _FUNCTIONS: dict[str, Callable[..., Scalar]] = {
     **{name: partial(apply, name.lower()) for name in [*_MATH.split(), "Abs", "Neg", "Add", "Sub", "Mul"]},
-    **{f"{kind}{name}": partial(apply, name.lower()) for name in ("And", "Or", "Xor", "Not") for kind in ("", "Bitwise")},
+    **{
+        f"{kind}{name}": partial(apply, name.lower())
+        for name in ("And", "Or", "Xor", "Not")
+        for kind in ("", "Bitwise")
+    },
     "Ceil": lambda x: apply("ceil", x),
     "Floor": lambda x: apply("floor", x),
     "Round": lambda x: apply("rint", x),
@@ -96,7 +100,9 @@ def combine(b: Builder, node: Node) -> Tensor:
     op, element = {"Min": "min", "Max": "max"}.get(node.op, "add"), node[0].element
     total = reduce(lambda x, y: elementwise(b, element.computed, partial(apply, op), x, y), node.all)
     count = len(node.inputs)
-    return elementwise(b, element, lambda x: x / count, total) if node.op == "Mean" else b.cast(total, element)
+    return (
+        elementwise(b, element, lambda x: x / count, total) if node.op == "Mean" else b.cast(total, element)
+    )
 
 
 @operator("Div", "Mod")

@@ -23,8 +23,12 @@ def softmax(b: Builder, node: Node) -> Tensor:
         call = AlongAxis(Tensor(FLOAT32, x.shape), "log_" * logarithm + "softmax", b.cast(x, FLOAT32), sizes)
         return b.cast(b.kernel(call), x.element)
     marks = [const(first <= k < end, BOOL) for k in range(x.rank)]
-    shifted = elementwise(b, x.element, Expr.__sub__, x, reduced(b, x, marks, x.element, lambda over, *_: over("max")))
-    total = reduced(b, shifted, marks, x.element, lambda over, *_: over("add", lambda each: apply("exp", each)))
+    shifted = elementwise(
+        b, x.element, Expr.__sub__, x, reduced(b, x, marks, x.element, lambda over, *_: over("max"))
+    )
+    total = reduced(
+        b, shifted, marks, x.element, lambda over, *_: over("add", lambda each: apply("exp", each))
+    )
     if logarithm:
         return elementwise(b, x.element, lambda each, whole: each - apply("log", whole), shifted, total)
     return elementwise(b, x.element, lambda each, whole: apply("exp", each) / whole, shifted, total)
@@ -73,4 +77,7 @@ def batch_norm(b: Builder, node: Node) -> Sequence[Tensor]:
     elif any(node.outputs[1:]):
         raise Refused("the statistics of training are supported only with training_mode")
     factor = elementwise(b, kind, lambda s, v: s / apply("sqrt", v + epsilon), scale, variance)
-    return [elementwise(b, x.element, lambda each, m, f, c: (each - m) * f + c, x, mean, factor, bias), *running]
+    return [
+        elementwise(b, x.element, lambda each, m, f, c: (each - m) * f + c, x, mean, factor, bias),
+        *running,
+    ]

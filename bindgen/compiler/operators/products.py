@@ -30,21 +30,33 @@ def matmul(b: Builder, x: Tensor, y: Tensor) -> Tensor:
         made = _product(b, left, right, shape, depth)
     else:
         left, right = (expanded(b, each, [*batch, *each.shape[-2:]]) for each in (left, right))
-        made = b.map(shape, element, lambda *at: reduce("add", [depth], lambda k: left[*at[:-1], k] * right[*at[:-2], k, at[-1]]))
+        made = b.map(
+            shape,
+            element,
+            lambda *at: reduce("add", [depth], lambda k: left[*at[:-1], k] * right[*at[:-2], k, at[-1]]),
+        )
     return b.reshape(made, [*batch, *[rows] * (x.rank > 1), *[columns] * (y.rank > 1)])
 
 
 def _product(b: Builder, x: Tensor, y: Tensor, shape: Sequence[Expr], depth: Expr) -> Tensor:
-    if y.rank == 2 and x.rank > 2 and layout(x).strides == layout(x, dense=True).strides and product(shape[:-1]).high < 2**31:
+    if (
+        y.rank == 2
+        and x.rank > 2
+        and layout(x).strides == layout(x, dense=True).strides
+        and product(shape[:-1]).high < 2**31
+    ):
         rows = product(x.shape[:-1])
         return b.reshape(_product(b, b.reshape(x, [rows, x.shape[-1]]), y, [rows, shape[-1]], depth), shape)
-    return b.kernel(Product(Tensor(FLOAT32, shape), *_operand(x, shape[:-2]), *_operand(y, shape[:-2]), depth))
+    return b.kernel(
+        Product(Tensor(FLOAT32, shape), *_operand(x, shape[:-2]), *_operand(y, shape[:-2]), depth)
+    )
 
 
 def _operand(x: Tensor, batch: Sequence[Expr]) -> tuple[Tensor, tuple[Expr, ...], bool]:
     """A matrix is used where it lies, if either its rows or its columns are adjacent."""
     rows, columns = x.shape[-2:]
-    for base, offset, (*strides, down, across) in (layout(x), layout(x, dense=True)):
+    for dense in (False, True):
+        base, offset, (*strides, down, across) = layout(x, dense=dense)
         transposed = not (across == 1 or columns == 1)
         count, length, leading = (columns, rows, across) if transposed else (rows, columns, down)
         leading = length if count == 1 else leading

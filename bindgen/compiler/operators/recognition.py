@@ -6,6 +6,8 @@ Each looks back from its last node. What it replaces is then dead, unless someth
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from bindgen.compiler.ir.builder import Builder
 from bindgen.compiler.ir.expr import Expr, const, select
 from bindgen.compiler.ir.kernels import Attention
@@ -15,8 +17,6 @@ from bindgen.compiler.operators.node import Node, shortcut
 from bindgen.compiler.operators.normalization import standardised
 from bindgen.compiler.operators.products import swapped
 from bindgen.compiler.operators.shapes import broadcast, elementwise, expanded
-
-import numpy as np
 
 # Adding a score to a number as low as this leaves it as it is.
 _MASKED = -1e30
@@ -62,7 +62,9 @@ def _square_of(square: Tensor) -> Tensor | None:
 
 @shortcut("Div", "Mul")
 def layer_norm(b: Builder, node: Node) -> Tensor | None:
-    pairs = [node.all] if node.op == "Div" else [[x, *_inputs(y, "Reciprocal")] for x, y in _both_ways(node.all)]
+    pairs = (
+        [node.all] if node.op == "Div" else [[x, *_inputs(y, "Reciprocal")] for x, y in _both_ways(node.all)]
+    )
     for deviation, spread in (pair for pair in pairs if len(pair) == 2):
         if deviation.element is not FLOAT32 or not (centred := _deviation_of(deviation)):
             continue
@@ -71,7 +73,12 @@ def layer_norm(b: Builder, node: Node) -> Tensor | None:
             if epsilon is None or not epsilon.known or not averaged or small.rank > deviation.rank:
                 continue
             squared = _square_of(averaged[0])
-            if squared and _deviation_of(squared) == centred and averaged[1] == centred[1] and averaged[0].rank == deviation.rank:
+            if (
+                squared
+                and _deviation_of(squared) == centred
+                and averaged[1] == centred[1]
+                and averaged[0].rank == deviation.rank
+            ):
                 return standardised(b, *centred, epsilon.data)
     return None
 
@@ -97,7 +104,9 @@ def _scores(b: Builder, x: Tensor, steps: int = _MAX_STEPS) -> _Scores | None:
             continue
         number, before = _number(other), found.mask or (lambda: constant(np.zeros(()), FLOAT32))
         if op == "Add":
-            return replace(found, mask=_combined(b, Expr.__add__, before, other) if found.mask else _given(other))
+            return replace(
+                found, mask=_combined(b, Expr.__add__, before, other) if found.mask else _given(other)
+            )
         if op == "Where" and number is not None and (number <= _MASKED) == 1:
             kept = scores is operands[1]
             return replace(found, mask=_combined(b, _chooser(kept), before, operands[0], other))
@@ -110,7 +119,9 @@ def _given(x: Tensor) -> Callable[[], Tensor]:
     return lambda: x
 
 
-def _combined(b: Builder, function: Callable[..., Expr], mask: Callable[[], Tensor], *others: Tensor) -> Callable[[], Tensor]:
+def _combined(
+    b: Builder, function: Callable[..., Expr], mask: Callable[[], Tensor], *others: Tensor
+) -> Callable[[], Tensor]:
     return lambda: elementwise(b, FLOAT32, function, mask(), *others)
 
 
@@ -124,21 +135,26 @@ def attention(b: Builder, node: Node) -> Tensor | None:
     if weights.element is not FLOAT32 or weights.rank not in (3, 4) or not 2 <= v.rank <= weights.rank:
         return None
     sources = _inputs(weights, "Softmax")
-    if not sources or weights.origin.axis(weights.rank) != weights.rank - 1 or not (found := _scores(b, sources[0])):
+    if (
+        not sources
+        or weights.origin.axis(weights.rank) != weights.rank - 1
+        or not (found := _scores(b, sources[0]))
+    ):
         return None
     batch, (queries, keys) = broadcast(b, weights.shape[:-2], v.shape[:-2]), weights.shape[-2:]
     depth, size = found.q.shape[-1], v.shape[-1]
     if keys == 0 or depth == 0:
         return None
     b.same(keys, v.shape[-2], "the inner dimensions")
-    operands = [
-        *_heads(b, found.q, [*batch, queries, depth]),
-        *_heads(b, swapped(b, found.k), [*batch, keys, depth]),
-        *_heads(b, v, [*batch, *v.shape[-2:]]),
-        *(_heads(b, found.mask(), [*batch, queries, keys]) if found.mask else (None, (const(0),) * 4)),
-    ]
+    q_part = _heads(b, found.q, [*batch, queries, depth])
+    k_part = _heads(b, swapped(b, found.k), [*batch, keys, depth])
+    v_part = _heads(b, v, [*batch, *v.shape[-2:]])
+    mask, strides = (
+        _heads(b, found.mask(), [*batch, queries, keys]) if found.mask else (None, (const(0),) * 4)
+    )
     target = Tensor(FLOAT32, b.shape([batch[0], queries, batch[1] if batch[1:] else 1, size]))
-    y = b.transpose(b.kernel(Attention(target, *operands, keys, depth, found.scale)), [0, 2, 1, 3])
+    call = Attention(target, *q_part, *k_part, *v_part, mask, strides, keys, depth, found.scale)
+    y = b.transpose(b.kernel(call), [0, 2, 1, 3])
     return b.reshape(y, [*batch, queries, size])
 
 

@@ -24,7 +24,9 @@ def reduced(
 
         return body(over, at, product(extents))
 
-    return b.map([select(mark, 1, size) for mark, size in zip(marks, x.shape, strict=True)], element, element_at)
+    return b.map(
+        [select(mark, 1, size) for mark, size in zip(marks, x.shape, strict=True)], element, element_at
+    )
 
 
 def _wide(x: Expr) -> Expr:
@@ -53,7 +55,9 @@ def reduction(b: Builder, node: Node) -> Tensor:
     x, given, keep = node[0], node.integers(b, 1, "axes"), node.flag("keepdims")
     if not node.flag("noop_with_empty_axes"):
         given = given or [const(k) for k in range(x.rank)]
-    axes = shapes.checked_axes(b, given or [], x.rank, distinct=not keep and not all(a.known for a in given or ()))
+    axes = shapes.checked_axes(
+        b, given or [], x.rank, distinct=not keep and not all(a.known for a in given or ())
+    )
     marks = shapes.marked(axes, x.rank)
     if node.op == "ReduceLogSumExp":
         y = _log_sum_exp(b, x, marks)
@@ -83,9 +87,16 @@ def _average(b: Builder, x: Tensor, marks: Sequence[Expr]) -> Tensor | None:
     axes = sorted(order[k] for k, mark in enumerate(marks) if mark == 1)
     if not axes or axes[-1] - axes[0] >= len(axes):
         return None
-    outer, middle, inner = source.shape[: axes[0]], source.shape[axes[0] : axes[-1] + 1], source.shape[axes[-1] + 1 :]
+    outer, middle, inner = (
+        source.shape[: axes[0]],
+        source.shape[axes[0] : axes[-1] + 1],
+        source.shape[axes[-1] + 1 :],
+    )
     target = Tensor(FLOAT32, [*outer, *[1] * len(axes), *inner])
-    return b.transpose(b.kernel(AlongAxis(target, "global_average", source, tuple(map(product, (outer, middle, inner))))), order)
+    return b.transpose(
+        b.kernel(AlongAxis(target, "global_average", source, tuple(map(product, (outer, middle, inner))))),
+        order,
+    )
 
 
 @operator("GlobalAveragePool", "GlobalMaxPool")

@@ -64,7 +64,11 @@ def reshape(b: Builder, node: Node) -> Tensor:
             sizes[axis] = select(size.eq(0), original, size)
         elif size is not original:
             # Keeping a computed size as it is lets the shapes that follow be compared.
-            b.check((size > 0) | original.eq(0), "a size that was computed as 0 would copy a dimension of {}", original)
+            b.check(
+                (size > 0) | original.eq(0),
+                "a size that was computed as 0 would copy a dimension of {}",
+                original,
+            )
     unknown = [size.eq(-1) for size in sizes]
     b.check(sum((each.to(INT64) for each in unknown), const(0)) <= 1, "more than one size is -1")
     given = product(b.shape([select(flag, 1, size) for flag, size in zip(unknown, sizes, strict=True)]))

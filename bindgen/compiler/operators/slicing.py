@@ -31,12 +31,18 @@ def slice_(b: Builder, node: Node) -> Tensor:
     if tuple(counts) == x.shape and all(step == 1 for step in steps):
         return x
     ranges = list(zip(firsts, steps, strict=True))
-    return b.map(counts, x.element, lambda *at: x[[i * step + first for i, (first, step) in zip(at, ranges, strict=True)]])
+    return b.map(
+        counts,
+        x.element,
+        lambda *at: x[[i * step + first for i, (first, step) in zip(at, ranges, strict=True)]],
+    )
 
 
 def part(b: Builder, x: Tensor, axis: int, start: Expr, count: Expr) -> Tensor:
     """A run along one axis, which is known to be in range."""
-    return b.map(replaced(x.shape, axis, count), x.element, lambda *at: x[replaced(at, axis, at[axis] + start)])
+    return b.map(
+        replaced(x.shape, axis, count), x.element, lambda *at: x[replaced(at, axis, at[axis] + start)]
+    )
 
 
 @operator("Split")
@@ -64,7 +70,9 @@ def joined(b: Builder, inputs: Sequence[Tensor], axis: int) -> Tensor:
     shape = inputs[0].shape
     for x in inputs:
         pairs = enumerate(zip(shape, need_rank(x, len(shape), len(shape)).shape, strict=True))
-        shape = tuple(size if k == axis else b.same(size, other, "the other dimensions") for k, (size, other) in pairs)
+        shape = tuple(
+            size if k == axis else b.same(size, other, "the other dimensions") for k, (size, other) in pairs
+        )
     pieces = [x for x in inputs if x.shape[axis] != 0] or inputs[:1]
     if len(pieces) == 1:
         return pieces[0]
@@ -76,7 +84,9 @@ def joined(b: Builder, inputs: Sequence[Tensor], axis: int) -> Tensor:
         middle = (low + high) // 2
         return select(at[axis] < starts[middle], element(at, low, middle), element(at, middle, high))
 
-    return b.map(replaced(shape, axis, starts[-1]), pieces[0].element, lambda *at: element(at, 0, len(pieces)))
+    return b.map(
+        replaced(shape, axis, starts[-1]), pieces[0].element, lambda *at: element(at, 0, len(pieces))
+    )
 
 
 @operator("Gather")

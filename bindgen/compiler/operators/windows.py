@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from bindgen.compiler.ir.builder import Builder
-from bindgen.compiler.ir.expr import Expr, const, maximum, minimum, scalar
+from bindgen.compiler.ir.expr import Expr, Scalar, const, maximum, minimum, scalar
 from bindgen.compiler.ir.kernels import Pool
 from bindgen.compiler.ir.tensor import Tensor
 from bindgen.compiler.ir.types import BOOL, FLOAT32, MAX_DIMENSION, Refused
@@ -35,8 +35,9 @@ class Window:
 
     def fields(self) -> tuple[Expr, ...]:
         """As `ndk_window` lists them. One axis is taken as an image of one row."""
-        pairs = (self.inputs, self.outputs, self.kernel, self.strides, self.dilations)
-        return tuple(scalar(each) for pair in (*((1, *p) for p in pairs), (0, *self.before)) for each in pair[-2:])
+        sizes: list[Sequence[Scalar]] = [self.inputs, self.outputs, self.kernel, self.strides, self.dilations]
+        pairs = [[1, *each][-2:] for each in sizes] + [[0, *self.before][-2:]]
+        return tuple(scalar(each) for pair in pairs for each in pair)
 
 
 def per_axis(node: Node, name: str, count: int, least: int = 1) -> list[int]:
@@ -54,7 +55,10 @@ def window(b: Builder, node: Node, x: Tensor, kernel: Sequence[Expr] | None = No
         stated = [const(each) for each in per_axis(node, "kernel_shape", count)]
         kernel = [b.same(*pair, "the kernel's sizes") for pair in zip(stated, kernel or stated, strict=True)]
     strides, dilations = per_axis(node, "strides", count), per_axis(node, "dilations", count)
-    pads, mode = per_axis(node, "pads", 2 * count, 0), node.choice("auto_pad", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER")
+    pads, mode = (
+        per_axis(node, "pads", 2 * count, 0),
+        node.choice("auto_pad", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"),
+    )
     rounds_up = node.flag("ceil_mode") and mode == "NOTSET"
     outputs, before, after = [], [], []
     for axis, (size, stride) in enumerate(zip(sizes, strides, strict=True)):
@@ -104,5 +108,7 @@ def pool(b: Builder, node: Node) -> Tensor | None:
     node.read.add("storage_order")
     found = window(b, node, x)
     padding = (const(node.flag("count_include_pad")), *(const(0), *found.after)[-2:])
-    call = Pool(image(b, x, found, x.shape[1]), node.op[:-4].lower(), channels_last(b, x), found.fields(), padding)
+    call = Pool(
+        image(b, x, found, x.shape[1]), node.op[:-4].lower(), channels_last(b, x), found.fields(), padding
+    )
     return b.cast(channels_first(b, b.kernel(call), x), x.element)

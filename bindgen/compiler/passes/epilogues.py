@@ -19,15 +19,17 @@ _Call = k.Dense | k.Convolution | k.LayerNorm
 
 
 def fuse_epilogues(program: s.Program) -> None:
-    uses, placed = Uses(program), {}
+    uses = Uses(program)
+    placed: dict[s.Statement, s.Block] = {}
     for call in reversed(list(s.walk(program.body))):
-        if isinstance(call, _Call) and (reader := uses.only_map(call)) and reader not in placed:
-            if not reader.pinned and reader.target.size is call.target.size and call.target.shape[-1].known:
-                uses.remove(reader)
-                if made := _Fusion(call, reader).statements():
-                    placed[call], placed[reader] = [], made
-                    uses.whole.update(call.buffers)
-                uses.add(reader)
+        if not isinstance(call, _Call) or not (reader := uses.only_map(call)) or reader in placed:
+            continue
+        if not reader.pinned and reader.target.size is call.target.size and call.target.shape[-1].known:
+            uses.remove(reader)
+            if made := _Fusion(call, reader).statements():
+                placed[call], placed[reader] = [], made
+                uses.whole.update(call.buffers)
+            uses.add(reader)
     for block in s.all_blocks(program.body):
         block[:] = [new for statement in block for new in placed.get(statement, [statement])]
 
@@ -68,7 +70,9 @@ class _Fusion:
         if load.op != "load" or load.type is not FLOAT32:
             return False
         source, target = load.args[0].data, self._call.target
-        return source.size is target.size and ravel(load.args[1:], source.shape) is ravel(self._at, target.shape)
+        return source.size is target.size and ravel(load.args[1:], source.shape) is ravel(
+            self._at, target.shape
+        )
 
     def _absorb(self, part: Expr, within: Expr) -> None:
         x = leaf("symbol", FLOAT32)

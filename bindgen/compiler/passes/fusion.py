@@ -25,7 +25,10 @@ def fuse_maps(program: s.Program) -> None:
 def _is_cheap(value: Expr) -> bool:
     """Such as a range, or a mask that is made from indexes."""
     found = list(parts(value))
-    costly = any(part.op in ("load", "reduce") or (part.type.is_float and part.op not in ("const", "select")) for part in found)
+    costly = any(
+        part.op in ("load", "reduce") or (part.type.is_float and part.op not in ("const", "select"))
+        for part in found
+    )
     return len(found) <= _CHEAP_PARTS and not costly
 
 

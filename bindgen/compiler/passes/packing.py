@@ -12,7 +12,9 @@ from bindgen.compiler.ir.types import FLOAT32, Array
 _POINTS = (0, 5 / 8, -5 / 8, 3 / 2, -3 / 2)
 _TRANSFORMS = {
     2: np.array([[1, 0, 0], [0.5, 0.5, 0.5], [0.5, -0.5, 0.5], [0, 0, 1]]),
-    4: np.array([*(np.array([1, p, p * p]) / math.prod(p - q for q in _POINTS if q != p) for p in _POINTS), [0, 0, 1]]),
+    4: np.array(
+        [*(np.array([1, p, p * p]) / math.prod(p - q for q in _POINTS if q != p) for p in _POINTS), [0, 0, 1]]
+    ),
 }
 _TYPICAL_PIXELS = 100
 
@@ -23,7 +25,11 @@ def pack_weights(program: Program) -> None:
         if isinstance(call, k.Dense | k.Convolution) and not call.packed:
             if isinstance(call, k.Convolution):
                 call.method, call.tile = _method(call)
-            key = (call.weights, call.method, call.tile, call.groups) if isinstance(call, k.Convolution) else call.weights
+            key = (
+                (call.weights, call.method, call.tile, call.groups)
+                if isinstance(call, k.Convolution)
+                else call.weights
+            )
             if key not in done:
                 done[key] = constant(_packed(call), FLOAT32)
             call.weights, call.packed = done[key], True
@@ -33,7 +39,7 @@ def _method(call: k.Convolution) -> tuple[str, int]:
     outputs, inputs = (each.data for each in call.weights.shape[:2])
     if inputs == 1 and outputs == call.groups:
         return "depthwise", 0
-    plain = call.groups == 1 and call.window[4:10] == (3, 3, 1, 1, 1, 1)
+    plain = call.groups == 1 and [each.data for each in call.window[4:10]] == [3, 3, 1, 1, 1, 1]
     if plain and min(inputs, outputs) >= 32 and inputs % k.PANEL == outputs % k.PANEL == 0:
         pixels = call.window[2] * call.window[3]
         count = pixels.data if pixels.known else _TYPICAL_PIXELS if inputs > 256 else math.inf

@@ -48,13 +48,16 @@ BG_FUNCTION int bg_fail(char *message, int status, const char *format, ...) {
 
 BG_FUNCTION int bg_is_dimension(bg_run *run, const char *what, int64_t size) {
     if (size >= 0 && size <= INT32_MAX) return 1;
-    bg_fail(run->message, BG_BAD_INPUT, "%s is %lld, and must be from 0 to 2147483647", what, (long long)size);
+    bg_fail(run->message, BG_BAD_INPUT, "%s is %lld, and must be from 0 to 2147483647", what,
+            (long long)size);
     return 0;
 }
 
 BG_FUNCTION char *bg_align(void *memory) { return (char *)memory + (0 - (uintptr_t)memory) % BG_ALIGNMENT; }
 
-BG_FUNCTION int64_t bg_room(int64_t bytes) { return (bytes + BG_ALIGNMENT - 1) / BG_ALIGNMENT * BG_ALIGNMENT; }
+BG_FUNCTION int64_t bg_room(int64_t bytes) {
+    return (bytes + BG_ALIGNMENT - 1) / BG_ALIGNMENT * BG_ALIGNMENT;
+}
 
 /* An empty tensor may have a null pointer. */
 BG_FUNCTION void bg_copy(void *to, const void *from, int64_t bytes) {

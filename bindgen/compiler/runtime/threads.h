@@ -69,7 +69,8 @@ BG_FUNCTION void bg_take_tasks(bg_shared *shared, int self, int threads) {
         int64_t left = BG_LOAD(owner->left);
         /* Taking a task keeps its loop from ending, and only then is the rest of that loop read. */
         while (left > 0) {
-            if (!__atomic_compare_exchange_n(&owner->left, &left, left - 1, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+            if (!__atomic_compare_exchange_n(&owner->left, &left, left - 1, 0, __ATOMIC_SEQ_CST,
+                                             __ATOMIC_SEQ_CST))
                 continue;
             shared->task(shared->argument, owner->end - left, self);
             done++;
@@ -127,14 +128,17 @@ BG_FUNCTION void bg_parallel_for(void *pool, int64_t count, ndk_task task, void 
     bg_announce(shared);
     bg_take_tasks(shared, 0, threads);
     for (unsigned spins = 1; BG_LOAD(shared->unfinished); spins++) {
-        if (spins % 4096) BG_PAUSE();
-        else sched_yield();
+        if (spins % 4096)
+            BG_PAUSE();
+        else
+            sched_yield();
     }
 }
 
 BG_FUNCTION int bg_start(bg_shared *shared, int threads, int buffers, char *message) {
     if (threads < 1 || threads > BG_MAX_THREADS)
-        return bg_fail(message, BG_BAD_INPUT, "threads is %d, and must be from 1 to %d", threads, BG_MAX_THREADS);
+        return bg_fail(message, BG_BAD_INPUT, "threads is %d, and must be from 1 to %d", threads,
+                       BG_MAX_THREADS);
     if (!(shared->workers = calloc((size_t)threads, sizeof(bg_worker))))
         return bg_no_memory(message, threads * (int64_t)sizeof(bg_worker));
     shared->buffers = buffers;

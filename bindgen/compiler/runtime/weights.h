@@ -58,7 +58,8 @@ BG_FUNCTION int bg_read_weights(const char *folder, const bg_file *file, char *b
     FILE *stream = fopen(path, "rb");
     if (!stream) return bg_bad_weights(message, folder, strerror(errno));
     setvbuf(stream, NULL, _IONBF, 0);
-    const int whole = fread(bytes, 1, (size_t)file->size, stream) == (size_t)file->size && getc(stream) == EOF;
+    const int whole =
+        fread(bytes, 1, (size_t)file->size, stream) == (size_t)file->size && getc(stream) == EOF;
     fclose(stream);
     return whole ? bg_verify(folder, file, bytes, message) : bg_wrong_size(message, folder);
 }

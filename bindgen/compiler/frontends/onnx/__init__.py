@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import onnx
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 
 from bindgen.compiler.frontends.onnx.graphs import Graphs, Misbuilt
 from bindgen.compiler.frontends.onnx.inputs import declare_inputs
@@ -23,9 +23,13 @@ def read(path: Path, shapes: Shapes) -> Program:
     try:
         model = onnx.ModelProto.FromString(path.read_bytes())
     except OSError as error:
-        raise BindgenError(Problem(f"cannot read the model: {error.strerror}", "check its path", where)) from None
+        raise BindgenError(
+            Problem(f"cannot read the model: {error.strerror}", "check its path", where)
+        ) from None
     except DecodeError:
-        raise BindgenError(Problem("this is not an ONNX model, or it is damaged", _EXPORT_AGAIN, where)) from None
+        raise BindgenError(
+            Problem("this is not an ONNX model, or it is damaged", _EXPORT_AGAIN, where)
+        ) from None
     return translate(model, path, shapes)
 
 

@@ -65,7 +65,9 @@ class Graphs:
         for each in graph.initializer:
             values[each.name] = cache(partial(self._constant, each.name, read_tensor, each))
         for sparse in graph.sparse_initializer:
-            values[sparse.values.name] = cache(partial(self._constant, sparse.values.name, read_sparse, sparse))
+            values[sparse.values.name] = cache(
+                partial(self._constant, sparse.values.name, read_sparse, sparse)
+            )
         values.update(inputs)
         scope, outputs = replace(outer, values=values), [each.name for each in graph.output]
         self._nodes(graph.node, scope, outputs)
@@ -98,7 +100,9 @@ class Graphs:
     def _place(self, node: onnx.NodeProto, scope: _Scope) -> Iterator[None]:
         outer = self._b.place
         if scope.named:
-            self._b.place = f"node {quoted(node.name or next(filter(None, node.output)))} ({text(node.op_type)})"
+            self._b.place = (
+                f"node {quoted(node.name or next(filter(None, node.output)))} ({text(node.op_type)})"
+            )
         try:
             yield
         except Refused as refusal:
@@ -112,7 +116,11 @@ class Graphs:
             raise Refused(f"the model comes to more than {MAX_NODES} nodes")
         inputs, domain = [_value(scope, name) for name in proto.input], schemas.domain_of(text(proto.domain))
         given = {each.name: (each, scope) for each in proto.attribute if not each.ref_attr_name}
-        given |= {a.name: scope.attributes[a.ref_attr_name] for a in proto.attribute if a.ref_attr_name in scope.attributes}
+        given |= {
+            a.name: scope.attributes[a.ref_attr_name]
+            for a in proto.attribute
+            if a.ref_attr_name in scope.attributes
+        }
         if function := self._functions.get((proto.domain, proto.op_type, proto.overload)):
             own = {each.name: (each, scope) for each in function.attribute_proto}
             return self._call(function, inputs, wanted, replace(scope, attributes=own | given))
@@ -131,7 +139,9 @@ class Graphs:
                     if name not in defaults or values[name] != self._attribute(defaults[name], scope):
                         raise Refused(f"its attribute {name} is not supported")
                 return _finished(node, [made] if isinstance(made, Tensor) else made)
-        resolved = onnx.NodeProto(op_type=proto.op_type, domain=domain, input=proto.input, output=proto.output)
+        resolved = onnx.NodeProto(
+            op_type=proto.op_type, domain=domain, input=proto.input, output=proto.output
+        )
         for name, (each, _) in attributes.items():
             resolved.attribute.append(each)
             resolved.attribute[-1].name = name
@@ -140,10 +150,18 @@ class Graphs:
         return self._call(function, inputs, wanted, replace(scope, attributes=attributes, named=False))
 
     def _call(
-        self, function: onnx.FunctionProto, inputs: Sequence[Tensor | None], wanted: Sequence[bool], scope: _Scope
+        self,
+        function: onnx.FunctionProto,
+        inputs: Sequence[Tensor | None],
+        wanted: Sequence[bool],
+        scope: _Scope,
     ) -> list[Tensor | None]:
-        values: dict[str, Any] = dict.fromkeys(function.input) | dict(zip(function.input, inputs, strict=False))
-        scope = replace(scope, values=ChainMap(values), opsets={**scope.opsets, **_opsets(function.opset_import)})
+        values: dict[str, Any] = dict.fromkeys(function.input) | dict(
+            zip(function.input, inputs, strict=False)
+        )
+        scope = replace(
+            scope, values=ChainMap(values), opsets={**scope.opsets, **_opsets(function.opset_import)}
+        )
         outputs = [name if wants else "" for name, wants in zip(function.output, wanted, strict=False)]
         self._nodes(function.node, scope, outputs)
         return [_value(scope, name) for name in outputs]

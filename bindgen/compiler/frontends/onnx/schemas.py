@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import onnx
 from onnx.defs import OpSchema
@@ -31,7 +32,12 @@ def onnx_name(element: Type) -> str:
     return {"float32": "float", "float64": "double"}.get(element.name, element.name)
 
 
-def check_node(schema: OpSchema, node: onnx.NodeProto, inputs: Sequence[Tensor | None], given: Mapping[str, onnx.AttributeProto]) -> None:
+def check_node(
+    schema: OpSchema,
+    node: onnx.NodeProto,
+    inputs: Sequence[Tensor | None],
+    given: Mapping[str, onnx.AttributeProto],
+) -> None:
     if not schema.min_input <= len(inputs) <= schema.max_input:
         raise Refused(f"it cannot have {len(inputs)} inputs")
     if not schema.min_output <= len(node.output) <= schema.max_output:
@@ -50,7 +56,7 @@ def check_node(schema: OpSchema, node: onnx.NodeProto, inputs: Sequence[Tensor |
     for name, attribute in given.items():
         if name not in known:
             raise Refused(f"it has no attribute {name}")
-        if attribute.type != int(known[name].type):
+        if attribute.type != known[name].type.value:
             raise Refused(f"its attribute {name} is of the wrong type")
     for name, formal_attribute in known.items():
         if formal_attribute.required and name not in given:
@@ -61,18 +67,22 @@ def defaults(schema: OpSchema) -> dict[str, onnx.AttributeProto]:
     return {name: each.default_value for name, each in schema.attributes.items() if each.default_value.type}
 
 
-def function_of(schema: OpSchema, version: int, node: onnx.NodeProto, inputs: Sequence[Tensor | None]) -> onnx.FunctionProto | None:
+def function_of(
+    schema: OpSchema, version: int, node: onnx.NodeProto, inputs: Sequence[Tensor | None]
+) -> onnx.FunctionProto | None:
     """`node` has its attributes resolved."""
-    dependent = schema.context_dependent_function_opset_versions  # type: ignore[attr-defined]
-    versions = sorted([*dependent, *schema.function_opset_versions])  # type: ignore[attr-defined]
+    untyped: Any = schema  # ONNX's stubs lack these members.
+    dependent = untyped.context_dependent_function_opset_versions
+    versions = sorted([*dependent, *untyped.function_opset_versions])
     if not versions:
         return None
     chosen = max((each for each in versions if each <= version), default=versions[0])
-    if chosen not in dependent:
-        return onnx.FunctionProto.FromString(schema.get_function_with_opset_version(chosen))  # type: ignore[attr-defined]
-    types = [_type(x).SerializeToString() for x in inputs]
-    build = schema.get_context_dependent_function_with_opset_version  # type: ignore[attr-defined]
-    function = onnx.FunctionProto.FromString(build(chosen, node.SerializeToString(), types))
+    function = onnx.FunctionProto()
+    if chosen in dependent:
+        given = node.SerializeToString(), [_type(x).SerializeToString() for x in inputs]
+        function.ParseFromString(untyped.get_context_dependent_function_with_opset_version(chosen, *given))
+    else:
+        function.ParseFromString(untyped.get_function_with_opset_version(chosen))
     if not function.node:
         raise Refused("ONNX does not define it for these inputs and attributes")
     return function

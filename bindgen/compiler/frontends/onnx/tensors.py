@@ -49,7 +49,7 @@ def read_sparse(proto: onnx.SparseTensorProto, folder: Path) -> Tensor:
 def _shape(sizes: Sequence[int]) -> tuple[int, ...]:
     fits = all(0 <= size <= MAX_DIMENSION for size in sizes) and len(sizes) <= MAX_RANK
     if not fits or math.prod(max(size, 1) for size in sizes) > MAX_ELEMENTS:
-        raise Refused(f"its shape {list(sizes)[:MAX_RANK + 1]} is not possible")
+        raise Refused(f"its shape {list(sizes)[: MAX_RANK + 1]} is not possible")
     return tuple(sizes)
 
 
@@ -58,9 +58,11 @@ def _external(proto: onnx.TensorProto, folder: Path, size: int) -> bytes:
     location = entries.get("location", "")
     try:
         offset, length = int(entries.get("offset", 0)), int(entries.get("length", size))
-        path = (folder / location).resolve()
+        path: Path = (folder / location).resolve()
         if not path.is_relative_to(folder.resolve()) or Path(location).is_absolute():
-            raise Refused(f"its external data {location!r} lie outside the model's folder; copy the file into it")
+            raise Refused(
+                f"its external data {location!r} lie outside the model's folder; copy the file into it"
+            )
         if not path.is_file():
             raise Refused(f"its external data {location!r} are missing from the model's folder")
         if length != size or not 0 <= offset <= path.stat().st_size - size:

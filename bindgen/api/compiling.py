@@ -1,0 +1,78 @@
+"""`compile`."""
+
+import keyword
+import re
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+
+from bindgen.api.commands import kept_notes, package_source
+from bindgen.api.results import Result
+from bindgen.api.source import Source, StrPath
+from bindgen.build.languages import select
+from bindgen.build.output import check_output, reporting_file_errors, write_output, write_tree
+from bindgen.build.tools import require
+from bindgen.model.problems import BindgenError, Problem
+
+FOLDER = "c"
+
+# Its header would hide one of C's own, or its symbols would be the runtime's.
+_TAKEN_NAMES = """
+alloca assert bg endian errno fcntl features float inttypes limits math ndk pthread sched stdarg stdbool
+stddef stdint stdio stdlib string strings time unistd
+"""
+
+
+def compile(
+    source: StrPath,
+    *,
+    name: str | None = None,
+    lang: str | Iterable[str] = (),
+    out: StrPath = "bindings",
+    shape: Mapping[str, int | Sequence[int | str]] | None = None,
+    portable: bool = False,
+    install: bool = False,
+) -> Result:
+    """Compiles a model to C in `out/c/`, and packages it for each language as `package` does.
+
+    `shape` gives the size of a dimension, or the shape of an input, by its name.
+    """
+    if not all(map(find_spec, ("onnx", "numpy"))):
+        raise BindgenError(Problem("compiling needs ONNX and NumPy", "pip install 'bindgen[onnx]'"))
+    from bindgen.compiler.pipeline import compile_file  # It loads ONNX and NumPy.
+
+    path, folder, languages = Path(source), Path(out), select(lang) if lang else ()
+    name = _checked(name) if name is not None else _name_of(path)
+    require(*(tool for language in languages for tool in language.tools if not tool.optional))
+    files = {
+        f"{FOLDER}/{file}": text for file, text in compile_file(path, name, shape or {}, portable).items()
+    }
+    if not languages:
+        kept = kept_notes(write_output(folder, {FOLDER: files}))
+        return Result(str(path), folder, (FOLDER,), tuple(files), (), notes=kept)
+    check_output(folder, {FOLDER: files})
+    with reporting_file_errors(folder), tempfile.TemporaryDirectory(prefix="bindgen-") as scratch:
+        write_tree(Path(scratch), files)
+        bundle = Source([Path(scratch, FOLDER)])
+        result = package_source(bundle, languages, folder, {FOLDER: files}, install=install)
+    return replace(
+        result, source=str(path), languages=(FOLDER, *result.languages), files=(*files, *result.files)
+    )
+
+
+def _checked(name: str) -> str:
+    if not re.fullmatch("[a-z][a-z0-9_]*", name):
+        raise BindgenError(
+            Problem(f"the name {name!r} is not a lower-case identifier", "give one such as my_model")
+        )
+    if name in _TAKEN_NAMES.split():
+        raise BindgenError(Problem(f"C already uses the name {name}", f"give another, such as {name}_model"))
+    return name
+
+
+def _name_of(path: Path) -> str:
+    name = re.sub("[^a-z0-9]+", "_", path.stem.lower()).strip("_")
+    usable = name[:1].isalpha() and name not in _TAKEN_NAMES.split() and not keyword.iskeyword(name)
+    return name if usable else f"model_{name}".strip("_")
