@@ -2,6 +2,8 @@
  *
  * A large 3 x 3 convolution of stride 1 and its gradient for the input use winograd.h, which rounds a few
  * times more than a plain sum does, and spreads a NaN or infinity to neighbouring pixels.
+ *
+ * The sources are conv_forward.c, conv_backward_input.c and conv_backward_weights.c.
  */
 #ifndef NDK_CONV_TRAIN_H
 #define NDK_CONV_TRAIN_H

@@ -2,7 +2,7 @@
 #include "finish.h"
 #include "simd.h"
 
-enum { DEPTHWISE_VECTORS = 8 };
+enum { DEPTHWISE_PIXELS = 4 };
 
 typedef struct depthwise_job {
     const ndk_conv_shape *shape;

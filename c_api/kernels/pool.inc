@@ -139,10 +139,9 @@ NDK_FUNCTION void V(max_backward)(const void *argument, int64_t begin, int64_t e
     const pool_job *job = argument;
     const ndk_window w = job->shape->window;
     if (V(is_quads)(&w)) {
-        for (int64_t plane = begin; plane < end; plane++)
-            V(route_quads)
-            (w, job->x + plane * w.in_h * w.in_w, job->dy + plane * w.out_h * w.out_w,
-             job->out + plane * w.in_h * w.in_w);
+        for (int64_t plane = begin; plane < end; plane++) V(route_quads)
+        (w, job->x + plane * w.in_h * w.in_w, job->dy + plane * w.out_h * w.out_w,
+         job->out + plane * w.in_h * w.in_w);
         return;
     }
 #endif

@@ -4,6 +4,8 @@
 
 /* The floats of one operand that stay in the second-level cache while the other passes through. */
 enum { CACHED_FLOATS = 49152 };
+/* The multiply-adds that make a further task worth its cold start, and the most tasks a thread. */
+enum { TASK_WORK = 2000000, MOST_ROUNDS = 6 };
 
 /* Memory to prefetch during a tile: a cache line for every two steps of k, `step` bytes apart. */
 typedef struct fetch {
@@ -93,11 +95,19 @@ ndk_blocks ndk_plan_blocks(int threads, int64_t m, int64_t n, int64_t k, int64_t
     if (blocks.streams_b) rows = ndk_min(rows, ndk_max(66, CACHED_FLOATS / ndk_max(row_floats, 1)));
     blocks.down = ndk_ceil_div(m, rows);
     if (threads == 1) return blocks;
+    /* A few tasks for each thread, if they are long enough, let a fast core make up for a slow one. */
+    const double rounds = (double)m * (double)n * (double)k / TASK_WORK / threads;
+    const int64_t tasks = threads * (rounds < 1 ? 1 : rounds > MOST_ROUNDS ? MOST_ROUNDS : (int64_t)rounds);
     /* Threads that share out rows all read the whole of B, and those that share out columns all of A. */
-    if (m >= n && m >= 4 * NDK_TILE_ROWS * (int64_t)threads)
-        blocks.down = ndk_round_up(blocks.down, threads);
+    const int64_t most_down = m / (blocks.streams_b ? 8 * NDK_TILE_ROWS : 2 * NDK_TILE_ROWS);
+    if (m >= n && most_down >= threads)
+        blocks.down =
+            ndk_round_up(ndk_max(blocks.down, ndk_min(tasks, most_down / threads * threads)), threads);
+    else if (panels >= threads)
+        blocks.across =
+            ndk_min(ndk_round_up(ndk_ceil_div(tasks, blocks.down), threads), panels / threads * threads);
     else
-        blocks.across = ndk_min(panels, threads);
+        blocks.down = ndk_max(blocks.down, ndk_min(threads, ndk_ceil_div(m, NDK_TILE_ROWS)));
     return blocks;
 }
 

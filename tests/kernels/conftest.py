@@ -1,8 +1,10 @@
 import pytest
 
-from tests.kernels.library import BUILDS, Kernels, build
+from tests.kernels.library import Kernels, build
 
 
-@pytest.fixture(scope="session", params=BUILDS)
+@pytest.fixture(
+    scope="session", params=["vector", "portable", pytest.param("baseline", marks=pytest.mark.full)]
+)
 def kernels(request, once):
-    return Kernels(once(f"kernels-{request.param}", lambda folder: build(folder, BUILDS[request.param])))
+    return Kernels(once(f"kernels-{request.param}", lambda folder: build(folder, request.param)))

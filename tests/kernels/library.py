@@ -33,7 +33,7 @@ SANITIZE = os.environ.get("KERNELS_SANITIZE")
 MARGIN = 0 if SANITIZE else 32
 
 
-def build(folder, flags):
+def build(folder, kind):
     """Even the smallest job goes to the threads."""
     checks = (f"-fsanitize={SANITIZE}", "-fno-sanitize-recover=all", "-g1", "-O1") if SANITIZE else ()
     common = (
@@ -47,7 +47,7 @@ def build(folder, flags):
         "-DNDK_PARALLEL_WORK=0",
     )
     for source in (*SOURCES, Path(__file__).with_name("threads.c")):
-        run(*c_compiler(), *common, *flags, *checks, f"-I{KERNELS}", "-c", source, cwd=folder)
+        run(*c_compiler(), *common, *BUILDS[kind], *checks, f"-I{KERNELS}", "-c", source, cwd=folder)
     objects = sorted(folder.glob("*.o"))
     run(*c_compiler(), *checks, "-shared", "-pthread", "-o", folder / "libkernels.so", *objects, "-lm")
 
