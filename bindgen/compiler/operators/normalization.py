@@ -18,20 +18,19 @@ def softmax(b: Builder, node: Node) -> Tensor:
     first = node.axis(x.rank)
     # Before opset 13 it runs over all the axes from that one on.
     end = first + 1 if node.version >= 13 else x.rank
-    if x.element.computed is FLOAT32:
+    if x.element is FLOAT32 or (x.element.bits and logarithm):
         sizes = tuple(map(product, (x.shape[:first], x.shape[first:end], x.shape[end:])))
         call = AlongAxis(Tensor(FLOAT32, x.shape), "log_" * logarithm + "softmax", b.cast(x, FLOAT32), sizes)
         return b.cast(b.kernel(call), x.element)
+    # Floats of 16 bits are rounded at each step, as ONNX defines it.
     marks = [const(first <= k < end, BOOL) for k in range(x.rank)]
-    shifted = elementwise(
-        b, x.element, Expr.__sub__, x, reduced(b, x, marks, x.element, lambda over, *_: over("max"))
-    )
-    total = reduced(
-        b, shifted, marks, x.element, lambda over, *_: over("add", lambda each: apply("exp", each))
-    )
+    top = reduced(b, x, marks, x.element, lambda over, *_: over("max"))
+    shifted = elementwise(b, x.element, Expr.__sub__, x, top)
+    powers = elementwise(b, x.element, lambda each: apply("exp", each), shifted)
+    total = reduced(b, powers, marks, x.element, lambda over, *_: over("add"))
     if logarithm:
         return elementwise(b, x.element, lambda each, whole: each - apply("log", whole), shifted, total)
-    return elementwise(b, x.element, lambda each, whole: apply("exp", each) / whole, shifted, total)
+    return elementwise(b, x.element, Expr.__truediv__, powers, total)
 
 
 def standardised(b: Builder, x: Tensor, axis: int, epsilon: float) -> Tensor:

@@ -36,7 +36,7 @@ class Window:
     def fields(self) -> tuple[Expr, ...]:
         """As `ndk_window` lists them. One axis is taken as an image of one row."""
         sizes: list[Sequence[Scalar]] = [self.inputs, self.outputs, self.kernel, self.strides, self.dilations]
-        pairs = [[1, *each][-2:] for each in sizes] + [[0, *self.before][-2:]]
+        pairs: list[list[Scalar]] = [[1, *each][-2:] for each in sizes] + [[0, *self.before][-2:]]
         return tuple(scalar(each) for pair in pairs for each in pair)
 
 

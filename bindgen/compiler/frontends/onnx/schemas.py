@@ -56,7 +56,7 @@ def check_node(
     for name, attribute in given.items():
         if name not in known:
             raise Refused(f"it has no attribute {name}")
-        if attribute.type != known[name].type.value:
+        if attribute.type != int(known[name].type):  # type: ignore[call-overload]
             raise Refused(f"its attribute {name} is of the wrong type")
     for name, formal_attribute in known.items():
         if formal_attribute.required and name not in given:
