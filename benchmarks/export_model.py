@@ -14,7 +14,11 @@ def main(name: str, exporter: str, path: str) -> None:
         # Batch normalisation needs real statistics, or the signal fades away.
         with torch.no_grad():
             torch.optim.swa_utils.update_bn([example], model)
-    batch = {"dynamic_shapes": ({0: "batch"},)} if exporter == "dynamo" else {"dynamic_axes": {"image": {0: "batch"}}}
+    batch = (
+        {"dynamic_shapes": ({0: "batch"},)}
+        if exporter == "dynamo"
+        else {"dynamic_axes": {"image": {0: "batch"}}}
+    )
     names = {"input_names": ["image"], "output_names": ["logits"]}
     torch.onnx.export(model.eval(), (example,), path, dynamo=exporter == "dynamo", **names, **batch)
 

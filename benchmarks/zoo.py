@@ -43,6 +43,8 @@ def perceptron(sizes: tuple[int, ...]) -> onnx.ModelProto:
         nodes.append(onnx.helper.make_node("Gemm", [last, f"w{k}", f"b{k}"], [product], transB=1))
         nodes.append(onnx.helper.make_node("Relu", [product], [last := f"hidden{k}"]))
     ends = (("features", sizes[0]), ("scores", sizes[-1]))
-    first, final = (onnx.helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, ["batch", size]) for n, size in ends)
+    first, final = (
+        onnx.helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, ["batch", size]) for n, size in ends
+    )
     graph = onnx.helper.make_graph(nodes[:-1], "perceptron", [first], [final], weights)
     return onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 17)], ir_version=8)

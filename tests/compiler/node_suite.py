@@ -113,7 +113,7 @@ def run(cases, mode=None):
         built = []
         for case in cases[start : start + BATCH]:
             try:
-                built.append((case, compiled(prepared(case, mode), case.name.lower())))
+                built.append((case, compiled(prepared(case, mode), case.name.lower().replace("-", "minus"))))
             except BindgenError as error:
                 yield Outcome(case, "refused", error.problems[0].cause)
             except Exception:

@@ -24,7 +24,8 @@ def softplus(x: Expr) -> Expr:
 
 def gelu(x: Expr, approximate: str = "none") -> Expr:
     if approximate == "tanh":
-        return 0.5 * x * (1 + tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x)))
+        # The same as x * (1 + tanh(u)) / 2, without its cancellation.
+        return x * sigmoid(2 * math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x))
     return 0.5 * x * (1 + apply("erf", x * math.sqrt(0.5)))
 
 

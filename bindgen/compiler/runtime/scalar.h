@@ -135,9 +135,9 @@ BG_SCALAR float bg_expf(float x) {
 
 BG_SCALAR float bg_tanhf(float x) {
     const float twice = -2.0f * fabsf(x);
-    const float series = bg_small_expm1f(0.5f * twice), direct = bg_expf(twice) - 1.0f;
-    const float less_one = twice > -0.69f ? series * (series + 2.0f) : direct;
-    return copysignf(less_one / (less_one + 2.0f), x);
+    const float half = bg_small_expm1f(0.5f * twice), less_one = half * (half + 2.0f), power = bg_expf(twice);
+    const float small = less_one / (less_one + 2.0f), large = 1.0f - 2.0f * power / (1.0f + power);
+    return copysignf(twice > -0.69f ? small : large, x);
 }
 
 BG_SCALAR float bg_erff(float x) {
