@@ -70,3 +70,8 @@ assert in_use() >= 4800
 del in_numpy, in_ndcore
 gc.collect()
 assert in_use() == 0
+
+# Python lets go of this one only after the JVM has shut down.
+with java["ndcore.NDManager"].newBaseManager() as manager:
+    last = np.from_dlpack(Exported(manager.wrap(java["java.nio.ByteBuffer"].allocateDirect(4))))
+assert last.tolist() == [0, 0, 0, 0]

@@ -1,6 +1,5 @@
 package ndcore;
 
-import java.lang.invoke.MethodHandles;
 import java.lang.ref.Cleaner;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -10,28 +9,11 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import ndcore.internal.Scratch;
 import ndcore.internal.Transport;
-import ndcore.internal.Upcall;
 import ndcore.raw.C;
-import ndcore.raw.Memory;
 
 /** Buffers and arrays over the same memory, each of which keeps it alive for the other. */
 final class SharedMemory {
-    /** The buffers that arrays lie in, by the context that ndcore gives back when it is done with one. */
-    private static final class Lent {
-        static final Map<Long, Buffer> BUFFERS = new ConcurrentHashMap<>();
-        static final AtomicLong SERIAL = new AtomicLong();
-        static final long RELEASE = Upcall.stub(MethodHandles.lookup(), "release", "(J)V");
-
-        static void release(long context) {
-            BUFFERS.remove(context);
-        }
-    }
-
     /** Starts the cleaner's thread on first use. */
     private static final class Borrowed {
         static final Cleaner CLEANER = Cleaner.create();
@@ -82,27 +64,13 @@ final class SharedMemory {
     static NDArray wrap(NDManager manager, Buffer buffer, DataType dtype, long[] shape) {
         Buffer slice = sliceOf(buffer);
         Elements.checkFills(count(slice, dtype), shape);
-        long address = Memory.address(slice);
+        if (!slice.isDirect()) {
+            throw new IllegalArgumentException("the buffer is not direct: copy it with create");
+        }
         if (slice.hasRemaining() && BindgenWrite.inPlace(slice) == 0) {
             throw new IllegalArgumentException("the buffer is not aligned, or not in native order: copy it with create");
         }
-        long context = Lent.SERIAL.incrementAndGet();
-        long array = 0;
-        Lent.BUFFERS.put(context, slice);
-        try (Scratch scratch = Scratch.open()) {
-            long out = scratch.slot();
-            long sizes = BindgenWrite.array(scratch, shape);
-            int type = (int) dtype.value();
-            int status = C.nd_from_memory(
-                    address, sizes, shape.length, 0, type, slice.isReadOnly(), Lent.RELEASE, context, out);
-            Elements.check("nd_from_memory", status);
-            array = Memory.getLong(out);
-        } finally {
-            if (array == 0) {
-                Lent.release(context);
-            }
-        }
-        return NDArray.TYPE.own(array, manager);
+        return NDArray.TYPE.own(LentBuffers.lend(slice, dtype, shape), manager);
     }
 
     /** Every view of a direct buffer refers to the first one, so that is the one to watch. */
@@ -112,7 +80,8 @@ final class SharedMemory {
         long held = Elements.contiguous(array, array.dtype());
         ByteBuffer buffer;
         try {
-            buffer = size == 0 ? ByteBuffer.allocateDirect(0) : Transport.CURRENT.rootBuffer(Elements.data(held), size);
+            long data = Elements.data(held);
+            buffer = size == 0 ? ByteBuffer.allocateDirect(0) : Transport.CURRENT.rootBuffer(data, size);
             Borrowed.CLEANER.register(buffer, () -> C.nd_array_free(held));
         } catch (RuntimeException | Error failure) {
             C.nd_array_free(held);
