@@ -104,7 +104,8 @@ final class NdcoreChecks {
 
     public static void buffersAreCopiedFromTheirPosition() {
         try (NDManager manager = NDManager.newBaseManager()) {
-            DoubleBuffer swapped = ByteBuffer.allocateDirect(24).asDoubleBuffer().put(new double[] {1, 2, 3}).position(1);
+            DoubleBuffer swapped = ByteBuffer.allocateDirect(24).asDoubleBuffer();
+            swapped.put(new double[] {1, 2, 3}).position(1);
             same(new double[] {2, 3}, manager.create(swapped).toDoubleArray());
             same(1, swapped.position());
             is(manager.create(FloatBuffer.allocate(6), 2, 3), DataType.FLOAT32, 2, 3);
@@ -223,7 +224,8 @@ final class NdcoreChecks {
             NDArray a = manager.wrap(buffer);
             long shared = a.toDlpack();
             long copied = a.toDlpack(1, true);
-            same(List.of(1, 0L, COPIED), List.of(Memory.getInt(shared), Memory.getLong(shared + FLAGS), Memory.getLong(copied + FLAGS)));
+            same(1, Memory.getInt(shared));
+            same(List.of(0L, COPIED), List.of(Memory.getLong(shared + FLAGS), Memory.getLong(copied + FLAGS)));
             same(Memory.address(buffer), Memory.getLong(shared + DATA));
             List<NDArray> arrays = List.of(
                     manager.fromDlpack(shared),

@@ -82,12 +82,14 @@ final class AlgebraChecks {
     public static void shortListsAndDefaults() {
         try (Workspace workspace = Workspace.newBaseManager()) {
             Vector x = workspace.of(1, 2, 4, 8);
-            same(List.of(15.0, 4.0, 3.0, 0.0), List.of(x.sum(), x.sum(2), x.sum(new long[] {0, 1}), x.sum(new long[0])));
+            same(List.of(15.0, 4.0, 3.0, 0.0),
+                    List.of(x.sum(), x.sum(2), x.sum(new long[] {0, 1}), x.sum(new long[0])));
             same(List.of(104.0, 15.5), List.of(x.sum(2, 100), x.sum(null, 0.5)));
             holds(x.take(), 4, 8);
             holds(x.take(0), 1);
             holds(x.take(3, 0, 1), 8, 1, 2);
-            same(List.of(2.0, 4.0, 2.0, 8.0), List.of(x.end(), x.end(Side.RIGHT), x.end(Side.RIGHT, 2), x.end(Side.RIGHT, null)));
+            same(List.of(2.0, 4.0, 2.0, 8.0),
+                    List.of(x.end(), x.end(Side.RIGHT), x.end(Side.RIGHT, 2), x.end(Side.RIGHT, null)));
             holds(workspace.of());
             holds(Vector.concat(x.take(0), x.take(3)), 1, 8);
             holds(workspace.concat(List.of(x.take(0), x.take(3)), true), 8, 1);
@@ -121,9 +123,8 @@ final class AlgebraChecks {
     public static void sizesAreCheckedBeforeTheCall() {
         try (Model model = Model.create()) {
             Class<IllegalArgumentException> refused = IllegalArgumentException.class;
-            String message = fails(refused, "mask", () -> model.run(Float32Tensor2.allocate(7, 3), BoolTensor1.allocate(5)))
-                    .getMessage();
-            same(true, message.contains("7") && message.contains("5"));
+            fails(refused, "axis 0 of mask has size 5, but batch (axis 0 of x) is 7",
+                    () -> model.run(Float32Tensor2.allocate(7, 3), BoolTensor1.allocate(5)));
             fails(refused, "4", () -> model.run(Float32Tensor2.allocate(1, 4), BoolTensor1.allocate(1)));
             BoolTensor1 notBoolean = BoolTensor1.of(ByteBuffer.wrap(new byte[] {2}), 1);
             fails(refused, "neither 0 nor 1", () -> model.run(Float32Tensor2.allocate(1, 3), notBoolean));
@@ -143,7 +144,8 @@ final class AlgebraChecks {
         same(new byte[] {1, 0, 0, 1}, Tensor.eye(2).toArray());
         Bfloat16Tensor1 narrow = Tensor.narrow(Float32Tensor1.of(new float[] {0.5f}), Float32Tensor0.of(2));
         same((short) 0x3f80, narrow.get(0));
-        same(new boolean[] {false, true}, Tensor.signs(Float16Tensor1.of(new short[] {0x3c00, (short) 0xbc00})).toArray());
+        same(new boolean[] {false, true},
+                Tensor.signs(Float16Tensor1.of(new short[] {0x3c00, (short) 0xbc00})).toArray());
     }
 
     public static void cWritesToEveryKindOfBuffer() {

@@ -82,7 +82,7 @@ public abstract class NDManagerOverlay {
         return Elements.copyOf(bindgenManager(), values, orElse(shape, values.length));
     }
 
-    /** Copies nested arrays of one primitive, such as a {@code float[][]}. They keep their shape unless one is given. */
+    /** Copies nested arrays of one primitive, such as a {@code float[][]}. A shape replaces their own. */
     public final NDArray create(Object[] nested, long... shape) {
         return Elements.copyOf(bindgenManager(), nested, orElse(shape, Elements.shapeOf(nested)));
     }

@@ -68,7 +68,7 @@ final class SharedMemory {
             throw new IllegalArgumentException("the buffer is not direct: copy it with create");
         }
         if (slice.hasRemaining() && BindgenWrite.inPlace(slice) == 0) {
-            throw new IllegalArgumentException("the buffer is not aligned, or not in native order: copy it with create");
+            throw new IllegalArgumentException("the buffer is unaligned or not in native order: copy it with create");
         }
         return NDArray.TYPE.own(LentBuffers.lend(slice, dtype, shape), manager);
     }
