@@ -22,27 +22,31 @@ BY_HAND = {
     "nd_from_dlpack_legacy",
 }
 # Parameters that may be null, although no safe layer passes that.
-NULLABLE = {"release"}
+NULLABLE = {"release", "step"}
 LISTS = {c.Int: "INTEGERS", c.Float: "REALS", c.Void: "BYTES"}
 MEMBERS = {"INTEGER": "integer", "FLAG": "integer", "ENUM": "integer", "COUNT": "integer", "REAL": "real"}
 
 
 @cache
-def api():
-    loaded = contract.load(FOLDER / "bindgen.toml")
-    return contract.bind(loaded, parse(loaded.library.sources))
+def _contract():
+    return contract.load(FOLDER / "bindgen.toml")
+
+
+@cache
+def parsed():
+    return parse(_contract().library.sources)
 
 
 def destructors():
     """The name of each handle's destructor."""
-    functions = api().header.functions.values()
+    functions = parsed().functions.values()
     return {_handle(each.type.params[0].type): each.name for each in functions if each.name.endswith("_free")}
 
 
 def tabled():
     return [
         each
-        for each in api().header.functions.values()
+        for each in parsed().functions.values()
         if c.alias_names(each.type.result) == ["nd_status"] and each.name not in BY_HAND
     ]
 
@@ -88,7 +92,7 @@ def _fields(param, names):
         case c.Int():
             return {"kind": "COUNT" if c.alias_names(param.type)[:1] == ["size_t"] else "INTEGER"}
         case c.EnumType(name):
-            members = api().header.enums[name].members
+            members = parsed().enums[name].members
             return {"kind": "ENUM", "first": members[0], "last": members[-1]}
     kind, handle = _pointer(param, f"{param.name}_count" in names)
     if kind == "CALLBACK":
@@ -130,7 +134,7 @@ def _function(function, nullable):
 
 
 def source():
-    header = api().header
+    header = parsed()
     lines = ['#include "table.h"']
     for name, record in header.records.items():
         if free := destructors().get(name):
@@ -146,7 +150,7 @@ def source():
         if c.callee_of(each.type)
     ]
     nullable = {each.name: set(NULLABLE) for each in tabled()}
-    for safe in api().functions:
+    for safe in contract.bind(_contract(), parsed()).functions:
         if safe.function and safe.function.name in nullable:
             inputs = safe.arguments.inputs
             nullable[safe.function.name] |= {

@@ -18,8 +18,8 @@ PROGRAMS = {
 }
 ADDRESS = pytest.param("address,undefined", marks=pytest.mark.full)
 THREAD = pytest.param("thread", marks=pytest.mark.full)
-# Random arguments never satisfy these, so only the way that they fail is tested here.
-NEVER_SATISFIED = set()
+# These need a call in progress or a block that has been run, so only the way that they fail is tested here.
+NEVER_SATISFIED = re.compile(r"nd_call_\w+|nd_block_(child|parameter|save|load)|nd_trainer_(save|load)")
 
 
 @pytest.fixture
@@ -38,7 +38,6 @@ def execute(once, tmp_path):
                 "-Wextra",
                 "-Werror",
                 "-Wno-unused-parameter",
-                "-O1",
                 "-g1",
                 "-pthread",
             ]
@@ -56,7 +55,8 @@ def execute(once, tmp_path):
 @pytest.mark.parametrize("sanitizers", ["", ADDRESS])
 def test_every_function_fails_cleanly(execute, sanitizers):
     done = execute("every_function", sanitizers, "failures")
-    assert (set(done.stdout.split()), done.stderr) == (NEVER_SATISFIED, "")
+    assert done.stderr == ""
+    assert [name for name in done.stdout.split() if not NEVER_SATISFIED.fullmatch(name)] == []
 
 
 @pytest.mark.parametrize("sanitizers", ["", THREAD])
@@ -81,13 +81,13 @@ def test_no_function_is_left_out():
         r"\bnd_\w+", "".join((SOURCES / name).read_text() for name in ("by_hand.c", "check.h"))
     )
     covered = {*(each.name for each in c_table.tabled()), *c_table.destructors().values(), *written}
-    assert set(c_table.api().header.functions) - covered == set()
+    assert set(c_table.parsed().functions) - covered == set()
 
 
 def test_the_library_exports_the_headers_functions_and_only_its_own_names(core):
     listed = run("nm", "--dynamic", "--defined-only", "--portability", core / "libndcore.so").stdout
     exported = {line.split()[0] for line in listed.splitlines()}
-    assert set(c_table.api().header.functions) - exported == set()
+    assert set(c_table.parsed().functions) - exported == set()
     assert [name for name in exported if not name.startswith("nd_")] == []
 
 

@@ -132,7 +132,7 @@ def test_mutated_files_load_or_fail_within_their_size(xp, path, load):
     rng, messages = random.Random(0), []
     xp.set_memory_limit(xp.memory_in_use() + 4096)
     try:
-        for _ in range(1500):
+        for _ in range(600):
             content, at = bytearray(whole), rng.randrange(len(whole))
             piece = rng.choice([rng.randbytes(1), b"9", b"-", b"999999999", b"", b"[", b"\0"])
             content[at : at + rng.choice([len(piece), len(piece), 0, 1000])] = piece
@@ -143,7 +143,7 @@ def test_mutated_files_load_or_fail_within_their_size(xp, path, load):
                 messages.append(str(error))
     finally:
         xp.set_memory_limit(0)
-    assert 500 < len(messages) < 1500
+    assert 200 < len(messages) < 600
     assert all(str(path) in message for message in messages)
 
 

@@ -108,3 +108,12 @@ def test_shapes_that_do_not_fit(xp, a, b, cause):
 def test_gradient(xp, a, b):
     rng = np.random.default_rng(0)
     check_gradient(xp, xp.matmul, rng.normal(size=a), rng.normal(size=b))
+
+
+@pytest.mark.parametrize("dtype", s.FLOATING)
+def test_every_edge_of_the_blocks_of_small_products(xp, dtype):
+    rng = np.random.default_rng(0)
+    for m in range(5, 14):
+        for n in range(7, 34):
+            a, b = (rng.integers(-9, 9, shape).astype(dtype) for shape in ((7, m), (7, n)))
+            assert_same(share(xp, a.T) @ share(xp, b), a.T @ b)

@@ -20,7 +20,7 @@ constexpr int64_t TILE = 1024;
 // How one result is cut into tiles. It follows from the shapes alone, so the rounding does too.
 struct Tiles {
     Tiles(int64_t m, int64_t n, int64_t k, int64_t batch, bool packs) : height(m), width(n) {
-        auto half = [](int64_t side) { return (side + 31) / 32 * 16; };
+        auto half = [](int64_t side) { return (side + 7) / 8 * 4; };
         // A matrix times a vector reads an element for each multiplication, so it is slower.
         double depth = m == 1 || n == 1 ? 4.0 * k : k;
         for (int64_t tasks = batch;; tasks *= 2) {

@@ -1,4 +1,4 @@
-// Products by OpenBLAS.
+// Floating-point and complex products, most of them by OpenBLAS.
 #include "linalg/product.h"
 
 #include <algorithm>
@@ -93,6 +93,7 @@ bool suits_blas(const Strided &x, int64_t rows, int64_t columns) {
 }
 
 void blas_product(const Product &whole) {
+    if (ND_BEST(small_product)(whole)) return;
     BlasTurn turn;
     for (int64_t done = 0; done < whole.k; done += BLAS_LIMIT) {
         Product part = whole;

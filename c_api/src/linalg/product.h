@@ -25,5 +25,7 @@ bool suits_blas(const Strided &x, int64_t rows, int64_t columns);
 void blas_product(const Product &product);
 // For any type and strides.
 ND_FOR_EACH_ISA(void plain_product(const Product &product))
+// Does it, and says so, if it can beat OpenBLAS.
+ND_FOR_EACH_ISA(bool small_product(const Product &product))
 
 } // namespace nd

@@ -124,7 +124,10 @@ static void prepare_at(Call *call, const Function *function, uint64_t seed, Temp
         if (parameter->kind == COUNT || (parameter->nullable && below(call, 2))) continue;
         value->pointer = cell;
         switch (parameter->kind) {
-        case INTEGER: value->integer = any_integer(call); break;
+        case INTEGER:
+            value->integer = any_integer(call);
+            if (among(parameter->name, " epochs ")) value->integer %= 4;
+            break;
         case REAL: value->real = any_real(call); break;
         case FLAG: value->integer = below(call, 2); break;
         case ENUM:

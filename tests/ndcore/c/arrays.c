@@ -32,7 +32,7 @@ static const Shape SMALL[] = {{0, {0}},
                               {2, {0, HUGE_SIDE}},
                               {2, {HUGE_SIDE, 0}},
                               {3, {HUGE_SIDE, 0, 0}},
-                              {3, {0, 1 << 24, 1 << 24}}};
+                              {3, {0, 1 << 29, 1 << 29}}};
 static const Shape BIG[] = {{1, {70001}}, {3, {270, 16, 16}}, {2, {1100, 67}}, {2, {3, 24000}}};
 static const int64_t SIZES[] = {1, 1, 2, 4, 8, 1, 2, 4, 8, 4, 8, 8, 16};
 
@@ -40,7 +40,12 @@ int shape_count(Temper temper) {
     return temper == LARGE ? COUNT_OF(BIG) : temper == WILD ? COUNT_OF(SMALL) : MILD_SHAPES;
 }
 
-static Shape shape_at(const Call *call, int index) { return (call->temper == LARGE ? BIG : SMALL)[index]; }
+static Shape shape_at(const Call *call, int index) {
+    if (call->temper == LARGE) return BIG[index];
+    /* These take a step for each batch of rows, even where the rows are empty. */
+    bool batches = among(call->function->name, " nd_trainer_fit nd_trainer_evaluate ");
+    return SMALL[batches && SMALL[index].lengths[0] == HUGE_SIDE ? 0 : index];
+}
 
 int shared_shape(const Call *call, int64_t *lengths) {
     Shape shape = shape_at(call, call->shape);

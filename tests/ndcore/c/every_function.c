@@ -25,6 +25,13 @@ static void require(bool condition, const Call *call, const char *fault) {
     _Exit(1);
 }
 
+/* A block keeps the parameters that it has made, until it is freed. */
+static bool may_keep(const Call *call) {
+    for (int i = 0; i < call->held_count; ++i)
+        if (among(call->held[i].type->name, " nd_block nd_trainer ")) return true;
+    return false;
+}
+
 static uint64_t digest_of_arguments(const Call *call) {
     uint64_t sum = 0;
     for (int i = 0; i < call->held_count; ++i)
@@ -52,7 +59,7 @@ static nd_status checked(Call *call, int64_t room) {
     require(!strncmp(message, name, strlen(name)) && strspn(message + strlen(name), "(:"), call,
             "the message does not name the function");
     require(!memcmp(cells, call->cells, sizeof cells), call, "it failed, but wrote to an output");
-    require(nd_memory_in_use() == memory, call, "it failed, but kept memory");
+    require(nd_memory_in_use() == memory || may_keep(call), call, "it failed, but kept memory");
     require(digest_of_arguments(call) == elements, call, "it failed, but changed an array");
     return status;
 }
