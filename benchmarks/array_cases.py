@@ -1,4 +1,4 @@
-"""The array operations that are timed. Each is written once for NumPy and ndcore, and again in Arrays.java."""
+"""The array operations that are timed: once for NumPy and ndcore here, and again in Arrays.java."""
 
 from collections.abc import Callable
 from typing import Any

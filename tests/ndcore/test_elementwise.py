@@ -72,6 +72,22 @@ def test_operands_of_many_tiles(xp, shape, data):
     np.testing.assert_array_equal(a, expected)
 
 
+@examples(50)
+@given(st.permutations(range(3)), s.shapes(3, 3, 1, 4) | st.just((40, 30, 50)))
+def test_results_keep_the_order_of_transposed_operands(xp, order, shape):
+    a = np.random.default_rng(0).random(shape).transpose(order)
+    x = share(xp, a)
+    for result, expected in (
+        (-x, -a),
+        (2 - x, 2 - a),
+        (x > x * x, a > a * a),
+        (x + x[:1, :1, :1], a + a[0, 0, 0]),
+    ):
+        assert_same(result, expected)
+        assert_same(xp.reshape(result, (-1,)), expected.reshape(-1))
+        assert to_numpy(result).transpose(np.argsort(order)).flags.c_contiguous
+
+
 def spread(dtype, seed=0):
     """Arguments of every size, those near the edges of ranges, and the special ones."""
     rng, info = np.random.default_rng(seed), np.finfo(dtype)

@@ -97,7 +97,7 @@ public:
 
 private:
     // A tile of a transposed operand uses all of each cache line that it touches.
-    static constexpr int64_t CROSSED_ROWS = 32;
+    static constexpr int64_t CROSSED_ROWS = 16;
     // Too few elements to be worth a tile.
     static constexpr int64_t FEW = 64;
 

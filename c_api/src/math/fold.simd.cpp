@@ -51,8 +51,8 @@ template <bool greatest> struct Extreme {
 };
 
 // For values that are never NaN.
-struct Least {
-    template <class T> static T join(T a, T b) { return b < a ? b : a; }
+template <class F> struct Plain {
+    template <class T> static T join(T a, T b) { return F::beats(b, a) ? b : a; }
 };
 
 template <class F, class T> using ResultOf = typename F::template Result<T>;
@@ -187,30 +187,30 @@ template <class F, class T> bool displaces(T value, T best) {
 }
 
 // The first winner among a strip or more of floats, in one pass. Each lane keeps where it met its own winner,
-// as a float, which is exact for a block. It gives up, with -1, if there is a NaN.
+// as a float, which is exact for a block. It gives up, with -1, if the sum shows that there may be a NaN.
 template <class F, class T> int64_t find_in_strips(const T *in, int64_t length) {
-    using S = Strip<F, T>;
-    using V = typename S::V;
-    S best = S::at(in);
-    S where{};
-    auto visit = [&](int64_t first) {
-        const S next = S::at(in + first);
-        for (int i = 0; i < S::PARTS; ++i)
-            where.parts[i] =
-                F::beats(next.parts[i], best.parts[i]) ? V{} + T(int32_t(first)) : where.parts[i];
-        best = best.join(next);
+    using V = typename Vector<T, REGISTER>::type;
+    constexpr int64_t LANES = REGISTER / sizeof(T);
+    V here;
+    for (int lane = 0; lane < LANES; ++lane) here[lane] = lane;
+    // The last step ends with the row, and may overlap the one before.
+    const int64_t last = length - 2 * LANES;
+    V low = load<V>(in), high = load<V>(in + LANES), low_at = here, high_at = here, sum = low + high;
+    auto visit = [&](int64_t first, V places) {
+        const V a = load<V>(in + first), b = load<V>(in + first + LANES);
+        low_at = F::beats(a, low) ? places : low_at, high_at = F::beats(b, high) ? places : high_at;
+        low = F::beats(low, a) ? low : a, high = F::beats(high, b) ? high : b;
+        sum += a + b;
     };
-    for (int64_t first = S::SIZE; first < length; first += S::SIZE) visit(std::min(first, length - S::SIZE));
-    const T winner = S(best).result();
-    if (winner != winner) return -1;
-    V lanes;
-    for (int lane = 0; lane < S::LANES; ++lane) lanes[lane] = lane;
-    V least = V{} + T(length);
-    for (int i = 0; i < S::PARTS; ++i) {
-        const V place = best.parts[i] == winner ? where.parts[i] + (lanes + T(i * S::LANES)) : least;
-        least = place < least ? place : least;
-    }
-    return collapse<Least, T, REGISTER>(least);
+    V places = here;
+    for (int64_t first = 2 * LANES; first < last; first += 2 * LANES) visit(first, places += T(2 * LANES));
+    visit(last, here + T(last));
+    if (const T total = collapse<Sum, T, REGISTER>(sum); total != total) return -1;
+    const T winner = collapse<Plain<F>, T, REGISTER>(Plain<F>::join(low, high));
+    const V nowhere = V{} + T(length);
+    using Least = Plain<Extreme<false>>;
+    return collapse<Least, T, REGISTER>(
+        Least::join(low == winner ? low_at : nowhere, high == winner ? high_at + T(LANES) : nowhere));
 }
 
 // Finds the first block with the winner at the speed of a plain maximum, and then looks inside only that.

@@ -35,6 +35,27 @@ Dims shape_of(const Arrays &operands) {
     return shape;
 }
 
+// Whether the elements fill a stretch of memory that starts with the first, as those of a transpose do.
+bool is_dense(const nd_array *x) {
+    if (x->contiguous) return true;
+    for (int64_t covered = 1, axis; covered < x->size; covered *= x->shape[axis]) {
+        for (axis = 0; axis < x->shape.size() && (x->shape[axis] == 1 || x->strides[axis] != covered);)
+            ++axis;
+        if (axis == x->shape.size()) return false;
+    }
+    return true;
+}
+
+// Gives a new array other dense strides.
+Array laid_out(Array made, const Dims &strides) {
+    for (int64_t axis = 0; axis < made.ndim(); ++axis)
+        if (made.size() && made.shape()[axis] != 1 && made.strides()[axis] != strides[axis]) {
+            made->strides[axis] = strides[axis];
+            made->contiguous = false;
+        }
+    return made;
+}
+
 // Where every operand of the full shape is transposed, so is the result, and no element has to move.
 Array empty_in_order(const Arrays &operands, const Dims &shape, nd_dtype dtype) {
     const Dims *model = nullptr;
@@ -43,15 +64,14 @@ Array empty_in_order(const Arrays &operands, const Dims &shape, nd_dtype dtype) 
         if (each->contiguous) return empty(shape, dtype);
         if (!model) model = &each.strides();
     }
-    const Array out = empty(shape, dtype);
-    if (!model) return out;
+    if (!model || !count_of(shape)) return empty(shape, dtype);
     Dims strides = Dims::filled(shape.size(), 1);
     for (int64_t axis = 0; axis < shape.size(); ++axis)
         for (int64_t inner = 0; inner < shape.size(); ++inner) {
             const int64_t gap = std::abs((*model)[axis]), inner_gap = std::abs((*model)[inner]);
             if (inner_gap < gap || (inner_gap == gap && inner > axis)) strides[axis] *= shape[inner];
         }
-    return view(out, shape, strides);
+    return laid_out(empty(shape, dtype), strides);
 }
 
 } // namespace
@@ -100,10 +120,10 @@ Array Function::compute(Arrays operands, bool keep_order) const {
     return out;
 }
 
-// Small contiguous operands of one shape and type need none of the general steps, and nor does a plain number
-// beside a floating array. Null for any others.
+// Small dense operands of one shape, order and type need none of the general steps, and nor does a plain
+// number beside a floating array. Null for any others.
 Array Function::compute_alike(const nd_array *x1, const nd_array *x2) const {
-    if (!x1 || !x2 || !x1->contiguous || !x2->contiguous) return {};
+    if (!x1 || !x2 || !is_dense(x1) || !is_dense(x2)) return {};
     const nd_array *array = x1->weak ? x2 : x1, *other = x1->weak ? x1 : x2;
     const Kernel &kernel = kernels.of[array->dtype];
     if (!kernel.row || array->size > traits.grain || (traits.check && !is(array->dtype, INEXACT))) return {};
@@ -115,12 +135,12 @@ Array Function::compute_alike(const nd_array *x1, const nd_array *x2) const {
         baseline::conversion(array->dtype, other->dtype)(&number, data + which, 0, 1);
         data[which] = &number;
         scalars = 1u << which;
-    } else if (x1->dtype != x2->dtype || x1->shape != x2->shape) {
+    } else if (x1->dtype != x2->dtype || x1->shape != x2->shape || x1->strides != x2->strides) {
         return {};
     }
     Array out = empty(array->shape, kernel.result);
     kernel.row(out.data(), data, scalars, array->size);
-    return out;
+    return array->contiguous ? std::move(out) : laid_out(std::move(out), array->strides);
 }
 
 nd_status Function::call(const char *name, const nd_array *x1, const nd_array *x2, nd_array **out) const {
