@@ -174,7 +174,6 @@ def test_an_array_as_a_sequence_and_as_a_number(xp):
     assert (int(xp.asarray(2**64 - 1)), int(xp.asarray(-1e30))) == (2**64 - 1, int(-1e30))
     assert (float(x[0, 1]), complex(x[1, 0]), bool(x[0, 0]), "abc"[x[0, 0]]) == (2, 3, True, "b")
     assert f"{xp.asarray(math.pi):.2f}" == "3.14"
-    assert isinstance(np.float64(2) * x, xp.NDArray)
     for convert, value, kind in [
         (len, 1, TypeError),
         (iter, 1, TypeError),
@@ -187,6 +186,23 @@ def test_an_array_as_a_sequence_and_as_a_number(xp):
     ]:
         with pytest.raises(kind):
             convert(xp.asarray(value))
+
+
+def test_operators_with_numpy(xp):
+    x, a = xp.asarray([1.0, 2.0]), np.ones(2)
+    assert isinstance(np.float64(2) * x, xp.NDArray) and isinstance(x - np.int8(2), xp.NDArray)
+    for result, expected in [
+        (x + a, [2, 3]),
+        (a + x, [2, 3]),
+        (x == a, [True, False]),
+        (a != x, [False, True]),
+    ]:
+        assert isinstance(result, np.ndarray) and result.tolist() == expected
+
+
+def test_a_stray_argument_is_not_taken_for_copy(xp):
+    with pytest.raises(TypeError):
+        xp.ones(3).reshape(3, 1)
 
 
 def test_text(xp):

@@ -24,7 +24,8 @@ def declared(
         if is_starred(each, listed):
             listed.append(f"*{text}")
             continue
-        if not each.default and any(earlier.default for earlier in inputs[:index]):
+        required_late = not each.default and any(earlier.default for earlier in inputs[:index])
+        if required_late or (each.default and _is_optional_truth(each.shape)):
             listed = keyword_only(listed)
         listed.append(f"{text} = {_default(context, each)}" if each.default else text)
     return listed
@@ -33,6 +34,11 @@ def declared(
 def is_namespaced(function: SafeFunction) -> bool:
     """Whether it is meant to be called as `package.function` or `package.module.function`, as NumPy's are."""
     return bool(function.module or function.also_function)
+
+
+def _is_optional_truth(shape: shapes.Shape) -> bool:
+    """By position it would take any stray argument, such as the 1 in `reshape(3, 1)`."""
+    return isinstance(shape, shapes.Boxed) and isinstance(shape.inner.ctype, c.Bool) and shape.nullable
 
 
 def is_starred(given: Input, earlier: Sequence[str] = ()) -> bool:

@@ -21,8 +21,8 @@ class NDArray(NDArrayBase):
     """An n-dimensional array, as the Array API standard describes it. Any number of threads may use it."""
 
     __module__ = "ndcore"
-    # NumPy's scalars then leave `numpy.float64(2) * x` to us.
-    __array_priority__ = 100.0
+    # Above NumPy's scalars, which leave `numpy.float64(2) * x` to us, and below its arrays.
+    __array_priority__ = -1.0
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
         if api_version is not None and api_version not in _VERSIONS:
