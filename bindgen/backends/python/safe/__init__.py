@@ -137,7 +137,7 @@ def _api(context: Context) -> tuple[list[Block], list[str], list[str]]:
     blocks += [functions.record_class(context, each) for each in records.values()]
     blocks += [handles.handle_class(context, key, owned[key]) for key in api.handles]
     if extended := sorted(context.overlay.classes.intersection(map(context.type_name, api.handles))):
-        late = [f"from ._classes import {each} as {each}" for each in extended]
+        late = [f"from ._classes import {each} as {each}  # isort: skip" for each in extended]
         blocks.append(Block(["# The overlay's classes extend those above.", *late], "", None))
     blocks += [callbacks.callback_alias(context, key) for key in api.callbacks]
     blocks += free.values()

@@ -120,7 +120,8 @@ def _from_nested(obj: Any, dtype: DataType | None) -> xp.NDArray:
     if dtype is None:
         dtype = max((_DEFAULTS[each] for each in kinds), default=DataType.FLOAT64)
         dtype = DataType.UINT64 if dtype is DataType.INT64 and max(values) >> 63 > 0 else dtype
-    return xp.from_bytes(_elements.packed(values, dtype), tuple(shape), dtype)
+    data = ffi.from_buffer(_elements.packed(values, dtype))
+    return _calls.adopted(_calls.made("nd_from_bytes", data, len(data), shape, len(shape), dtype))
 
 
 def _stacked(values: list[Any], shape: list[int], dtype: DataType | None) -> xp.NDArray:
