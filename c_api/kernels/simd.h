@@ -33,6 +33,8 @@
 #define NDK_FUNCTION static NDK_TARGET __attribute__((noinline))
 #define NDK_INLINE static inline NDK_TARGET __attribute__((always_inline, unused))
 #ifdef __clang__
+/* Unrolling is only a hint, which Clang would warn about not taking. */
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define NDK_UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define NDK_UNROLL _Pragma("GCC unroll 16")
