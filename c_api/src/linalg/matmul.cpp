@@ -15,7 +15,7 @@ namespace {
 // In multiplications: a product that is done before OpenBLAS would have begun, and one that is worth a task.
 constexpr double TINY = 128, TASK = 1 << 18;
 // Each tile packs its own rows and columns, which costs little only while its sides are about this long.
-constexpr int64_t TILE = 1024;
+constexpr int64_t TILE = 2048;
 
 // How one result is cut into tiles. It follows from the shapes alone, so the rounding does too.
 struct Tiles {
