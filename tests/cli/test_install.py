@@ -40,6 +40,9 @@ def assert_generates_the_same(program, tally, env):
     bindgen("generate", "--lang", "all", "--out", "expected", cwd=tally)
     run(program, "generate", "--lang", "all", cwd=tally, env=env)
     assert contents(tally / "bindings") == contents(tally / "expected")
+    bindgen("generate", "ndcore", "--lang", "rust", "--out", "expected-ndcore", cwd=tally)
+    run(program, "generate", "ndcore", "--lang", "rust", "--out", "ndcore-out", cwd=tally, env=env)
+    assert contents(tally / "ndcore-out") == contents(tally / "expected-ndcore")
 
 
 @pytest.mark.parametrize("requirement", [wheel, git_url])
