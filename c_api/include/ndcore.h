@@ -22,6 +22,7 @@
 #include "ndcore/elementwise.h"
 #include "ndcore/exchange.h"
 #include "ndcore/fft.h"
+#include "ndcore/graph.h"
 #include "ndcore/indexing.h"
 #include "ndcore/linalg.h"
 #include "ndcore/manipulation.h"

@@ -183,7 +183,7 @@ Array with_ends(const Array &x, int64_t axis, const Array &prepend, const Array 
 
 Array diff(const Array &x, int64_t axis, int64_t n, const Array &prepend, const Array &append) {
     if (n < 0) fail(ND_ERROR_VALUE, "the order ", n, " is negative");
-    Array rest = with_ends(x, axis_in(axis, x.ndim()), prepend, append);
+    Array rest = with_ends(x, axis_in(axis, measured(x).size()), prepend, append);
     if (!n || !rest.size() || n >= rest.length(axis)) return copy(slice(rest, axis, n, INT64_MAX));
     while (n--) {
         Array later = slice(rest, axis, 1, INT64_MAX), earlier = slice(rest, axis, 0, -1);

@@ -70,11 +70,11 @@ nd_status nd_get_ndim(const nd_array *x, int64_t *out) {
 }
 
 nd_status nd_get_size(const nd_array *x, int64_t *out) {
-    return answer(__func__, {}, out, [&] { return required(x, "x")->size; });
+    return answer(__func__, {}, out, [&] { return count_of(measured(required(x, "x"))); });
 }
 
 nd_status nd_get_shape(const nd_array *x, const int64_t **out, size_t *out_count) {
-    return give_dims(__func__, {}, out, out_count, [&] { return required(x, "x")->shape; });
+    return give_dims(__func__, {}, out, out_count, [&] { return measured(required(x, "x")); });
 }
 
 nd_status nd_get_strides(const nd_array *x, const int64_t **out, size_t *out_count) {

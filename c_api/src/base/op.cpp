@@ -28,8 +28,7 @@ Modes &modes() { return current; }
 Arrays apply_all(const Op &op, const Arrays &inputs, const Attrs &attrs) {
     const Modes now = current;
     if (!now.recording && !now.tracer) return op.forward(inputs, attrs);
-    WithModes paused({false, now.training, nullptr});
-    Arrays outputs = op.forward(inputs, attrs);
+    Arrays outputs = (WithModes({false, now.training, nullptr}), op.forward(inputs, attrs));
     // Each result needs an identity of its own, even where an input was passed through.
     for (Array &each : outputs)
         if (each && each->references.load(std::memory_order_relaxed) > 1) each = alias(each);
@@ -45,6 +44,11 @@ void will_write(const Array &x) {
 
 void will_read(const Array &x) {
     if (current.tracer) current.tracer->reading(x);
+}
+
+const Dims &measured(const Array &x) {
+    if (current.tracer) current.tracer->measuring(x);
+    return x.shape();
 }
 
 void update(const Array &target, const Arrays &operands, Fn<void()> write, Fn<Array(const Array &)> compute) {

@@ -70,6 +70,8 @@ void update(const Array &target, const Arrays &operands, Fn<void()> write,
 void will_write(const Array &x);
 // Fails if a graph is being recorded and the values of `x` would be frozen into it.
 void will_read(const Array &x);
+// Call it before giving an Op an attribute that is worked out from the lengths of `x`. It returns them.
+const Dims &measured(const Array &x);
 
 // What a graph that is being recorded is told.
 class Tracer {
@@ -78,6 +80,8 @@ public:
     // `target` is about to be given the elements of `value`.
     virtual void overwriting(const Array &target, const Array &value) = 0;
     virtual void reading(const Array &x) = 0;
+    // The lengths of `x` are about to be turned into numbers, on which later operations may depend.
+    virtual void measuring(const Array &x) = 0;
 
 protected:
     ~Tracer() = default;

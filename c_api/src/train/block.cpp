@@ -128,7 +128,8 @@ std::vector<BlockPtr> Block::children() const {
 // The block that all but the last part of a path leads to, or null, and that last part.
 std::pair<Block *, std::string> Block::owner_of(const std::string &path) {
     size_t dot = path.find('.');
-    if (dot == path.npos) return {this, path};
+    // A graph has no children, and its own parameters have dots in their names.
+    if (dot == path.npos || find(path)) return {this, path};
     for (const auto &[name, inner] : children_)
         if (!path.compare(0, dot, name)) return inner->owner_of(path.substr(dot + 1));
     return {nullptr, ""};
@@ -187,6 +188,11 @@ void Block::assign(const NamedArrays &values, bool complete) {
 void Block::set_initializer(nd_initializer initializer, const std::string &name) {
     Held held(structure);
     walk([&](Block &block, const std::string &, int) { block.initializers_[name] = initializer; });
+}
+
+bool Block::is_frozen() const {
+    Held held(structure);
+    return frozen_;
 }
 
 void Block::freeze(bool frozen) {

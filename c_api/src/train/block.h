@@ -41,6 +41,7 @@ public:
 
 protected:
     virtual Arrays run(const Arrays &inputs) = 0;
+    bool is_frozen() const;
     // Names a parameter before its shape is known, so that it can be loaded. Only for constructors.
     void declare(const std::string &name, bool trainable = true, const Array &value = {});
 

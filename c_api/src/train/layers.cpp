@@ -82,7 +82,7 @@ private:
                 fail(ND_ERROR_SHAPE,
                      "attention takes [batch, tokens, size] with one size that is a multiple of its ", heads_,
                      " heads, not ", x.shape());
-            Dims shape{x.length(0), x.length(1), heads_, x.length(2) / heads_};
+            Dims shape{measured(x)[0], x.length(1), heads_, x.length(2) / heads_};
             split.push_back(permute_dims(reshape(layers[i]->forward(x), shape), {0, 2, 1, 3}));
         }
         Array mixed = attention(split[0], split[1], split[2], in.size() > 3 ? in[3] : Array(), causal_);

@@ -1,0 +1,213 @@
+#include "graph/chain.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "autograd/autograd.h"
+#include "base/loop.h"
+#include "base/threads.h"
+
+namespace nd {
+namespace {
+
+constexpr int64_t BLOCK_BYTES = 4096;
+// Below this, setting up costs more than fusing saves.
+constexpr int64_t FEWEST = 2048;
+// The gradient runs the chain again on pieces of this many elements.
+constexpr int64_t PIECE = 16384;
+
+Array apply_link(const Chain::Link &link, const Arrays &values) {
+    Arrays operands;
+    for (int64_t each : link.operands) operands.push_back(values[each]);
+    return apply(*link.op, operands);
+}
+
+Array one_by_one(const Chain &chain, Arrays values) {
+    for (const Chain::Link &link : chain.links) values.push_back(apply_link(link, values));
+    return values.back();
+}
+
+// What is left to do for each block, once the links with smaller results have been computed whole.
+class Program {
+public:
+    // `values` is null for each link that is left.
+    Program(const Chain &chain, const Arrays &values, const Array &out)
+        : operands{out}, size_(out.item_size()) {
+        Dims last_use = Dims::filled(values.size(), -1), place = last_use, free;
+        for (int64_t at = chain.input_count; at < values.size(); ++at)
+            for (int64_t each : values[at] ? Dims() : chain.links[at - chain.input_count].operands)
+                last_use[each] = at;
+        for (int64_t at = 0; at < values.size(); ++at) {
+            if (!values[at] || last_use[at] < 0) continue;
+            place[at] = operands.size();
+            operands.push_back(cast(values[at], out.dtype()));
+        }
+        places_ = operands.size();
+        for (int64_t at = chain.input_count; at < values.size(); ++at) {
+            if (values[at]) continue;
+            const Chain::Link &link = chain.links[at - chain.input_count];
+            for (int64_t each : link.operands)
+                if (!values[each] && last_use[each] == at) {
+                    free.push_back(place[each]);
+                    last_use[each] = -1;
+                }
+            if (free.empty()) free.push_back(places_++);
+            place[at] = at + 1 == values.size() ? 0 : free.back();
+            free.erase(free.size() - 1);
+            steps_.push_back({size_ == 4 ? link.single : link.twice, place[at], place[link.operands[0]],
+                              place[link.operands.back()], link.operands.size() == 2});
+        }
+    }
+
+    void run(char *const *data, const int64_t *strides, int64_t count) const {
+        // Each place is an operand or a buffer, and holds either a block of elements or a single one.
+        static thread_local std::vector<char> memory;
+        memory.resize(std::max<size_t>(memory.size(), (places_ + 1) * BLOCK_BYTES));
+        char *buffers = memory.data() + -uintptr_t(memory.data()) % 64, *at[MOST_PLACES];
+        bool single[MOST_PLACES];
+        for (int64_t i = 0; i < places_; ++i) at[i] = buffers + i * BLOCK_BYTES;
+        for (int64_t done = 0, most = BLOCK_BYTES / size_; done < count; done += most) {
+            const int64_t length = std::min(most, count - done);
+            for (int64_t i = 0; i < operands.size(); ++i) {
+                char *first = data[i] + done * strides[i];
+                single[i] = !strides[i];
+                single[i] || strides[i] == size_ ? void(at[i] = first)
+                                                 : gather(at[i], first, strides[i], length);
+            }
+            for (const Step &step : steps_) {
+                // A single value that is about to be overwritten is set aside.
+                double held[2];
+                const void *in[] = {at[step.first], at[step.second]};
+                const unsigned singles = single[step.first] | single[step.second] << 1;
+                for (int i = 0; i < 2; ++i)
+                    if (singles >> i & 1) in[i] = std::memcpy(held + i, in[i], size_);
+                single[step.out] = singles == 3;
+                step.row(at[step.out], in, step.binary && singles != 3 ? singles : 0,
+                         singles == 3 ? 1 : length);
+            }
+            if (single[0]) gather(at[0] + size_, at[0], 0, length - 1);
+        }
+    }
+
+    // The result, and then what it is computed from.
+    Arrays operands;
+
+private:
+    static constexpr size_t MOST_PLACES = 3 * Chain::LONGEST + 2;
+    struct Step {
+        Row row;
+        int64_t out, first, second;
+        bool binary;
+    };
+
+    void gather(char *to, const char *from, int64_t stride, int64_t count) const {
+        for (int64_t i = 0; i < count; ++i, from += stride)
+            size_ == 4 ? std::memcpy(to + 4 * i, from, 4) : std::memcpy(to + 8 * i, from, 8);
+    }
+
+    int64_t size_, places_;
+    Small<Step, 8> steps_;
+};
+
+// Null where the operands do not suit.
+Array fused(const Chain &chain, const Arrays &inputs, bool may_reuse) {
+    const nd_dtype dtype = result_type(inputs);
+    Dims shape;
+    for (const Array &each : inputs) {
+        if (each.dtype() != dtype && !(each->weak && is(each.dtype(), REAL))) return {};
+        shape = broadcast(shape, each.shape());
+    }
+    const int64_t count = count_of(shape);
+    if (!is(dtype, FLOATING) || count < FEWEST) return {};
+    Array out;
+    for (const Array &each : inputs)
+        if (may_reuse && !out && is_private(each) && each->contiguous && each.shape() == shape) out = each;
+
+    Arrays values = inputs;
+    for (const Chain::Link &link : chain.links) {
+        const Array &a = values[link.operands[0]], &b = values[link.operands.back()];
+        bool smaller = a && b && count_of(broadcast(a.shape(), b.shape())) < count;
+        values.push_back(smaller ? apply_link(link, values) : Array());
+        if (smaller && values.back().dtype() != dtype) return {};
+    }
+    Program program(chain, values, out ? out : empty(shape, dtype));
+    for_each_row(shape, program.operands, [&](char *const *data, const int64_t *strides, int64_t length) {
+        program.run(data, strides, length);
+    });
+    return program.operands[0];
+}
+
+Array computed(const Chain &chain, const Arrays &inputs, bool may_reuse) {
+    Array result = fused(chain, inputs, may_reuse);
+    return result ? result : one_by_one(chain, inputs);
+}
+
+const Chain &chain_in(const Attrs &attrs) {
+    if (!attrs.context) fail(ND_ERROR_VALUE, "the operation cannot be run");
+    return *static_cast<const Chain *>(attrs.context.get());
+}
+
+// The gradients of some inputs, from a tape of their own.
+Arrays differentiated(const Backward &b, Arrays inputs, const Array &seed) {
+    for (int64_t i = 0; i < inputs.size(); ++i) {
+        inputs[i] = alias(inputs[i]);
+        if (b.needs(i)) attach_grad(inputs[i]);
+    }
+    WithModes recording({true, false, nullptr});
+    backward(one_by_one(chain_in(b.attrs()), inputs), seed, false);
+    Arrays grads;
+    for (int64_t i = 0; i < inputs.size(); ++i) grads.push_back(b.needs(i) ? take_grad(inputs[i]) : Array());
+    return grads;
+}
+
+Arrays gradient(const Backward &b) {
+    Array seed = b.grad();
+    Arrays inputs, grads;
+    bool flat = seed.size() > PIECE;
+    for (int64_t i = 0; i < b.input_count(); ++i) {
+        inputs.push_back(b.input(i));
+        flat &= (inputs[i]->contiguous && inputs[i].shape() == seed.shape()) ||
+                (!inputs[i].ndim() && !b.needs(i));
+    }
+    if (!flat) return differentiated(b, inputs, seed);
+    seed = contiguous(seed);
+    for (int64_t i = 0; i < inputs.size(); ++i)
+        grads.push_back(b.needs(i) ? empty(b.shape(i), b.dtype(i)) : Array());
+    parallel_for(seed.size(), PIECE, [&](int64_t first, int64_t last) {
+        auto piece = [&](const Array &x) { return x.ndim() ? view(x, {last - first}, {1}, first) : x; };
+        Arrays pieces;
+        for (const Array &each : inputs) pieces.push_back(piece(each));
+        pieces = differentiated(b, pieces, piece(seed));
+        for (int64_t i = 0; i < grads.size(); ++i)
+            if (grads[i]) copy_into(piece(grads[i]), pieces[i] ? pieces[i] : scalar(0));
+    });
+    return grads;
+}
+
+const Op FUSED(
+    "Fused",
+    [](const Arrays &in, const Attrs &attrs) { return Arrays{computed(chain_in(attrs), in, false)}; },
+    gradient, SAVES_INPUTS);
+
+} // namespace
+
+bool Chain::takes(const Op &op, int64_t operands) {
+    Fusable single = fusable(op, ND_DTYPE_FLOAT32);
+    return single.row && single.arity == operands && fusable(op, ND_DTYPE_FLOAT64).row;
+}
+
+void Chain::add(const Op &op, const Dims &operands) {
+    links.push_back({&op, operands, fusable(op, ND_DTYPE_FLOAT32).row, fusable(op, ND_DTYPE_FLOAT64).row});
+}
+
+Array run_chain(const std::shared_ptr<Chain> &chain, const Arrays &inputs) {
+    // A graph that is being recorded must hear of operations that it can save.
+    if (modes().tracer) return one_by_one(*chain, inputs);
+    if (!modes().recording) return computed(*chain, inputs, true);
+    if (!is(result_type(inputs), FLOATING)) return one_by_one(*chain, inputs);
+    Attrs attrs;
+    attrs.context = chain;
+    return apply(FUSED, inputs, attrs);
+}
+
+} // namespace nd

@@ -1,0 +1,144 @@
+#include "graph/plan.h"
+
+#include <algorithm>
+
+namespace nd {
+namespace {
+
+bool is_link(const Graph::Node &node) {
+    return !node.untaped && node.output_count == 1 && node.attrs.items.empty() &&
+           !std::count(node.inputs.begin(), node.inputs.end(), Graph::ABSENT) &&
+           Chain::takes(*node.op, node.inputs.size());
+}
+
+// The nodes of each step, under its last. A link joins a chain if only that chain uses its result.
+std::vector<std::vector<const Graph::Node *>> grouped(const Graph &graph) {
+    constexpr int64_t NOBODY = -1, SEVERAL = -2;
+    std::vector<int64_t> user(graph.value_count(), NOBODY);
+    for (int64_t each : graph.outputs) user[each] = SEVERAL;
+    std::vector<std::vector<const Graph::Node *>> groups(graph.nodes.size());
+    for (int64_t at = graph.nodes.size(); at-- > 0;) {
+        const Graph::Node &node = graph.nodes[at];
+        int64_t group = is_link(node) ? user[node.first_output] : NOBODY;
+        if (group < 0 || !is_link(graph.nodes[group]) || groups[group].size() == Chain::LONGEST) group = at;
+        groups[group].insert(groups[group].begin(), &node);
+        for (int64_t each : node.inputs)
+            if (each != Graph::ABSENT)
+                user[each] = user[each] == NOBODY || user[each] == group ? group : SEVERAL;
+    }
+    return groups;
+}
+
+std::string describe(const Graph::Input &input) {
+    std::string text = join({input.dtype, "["});
+    for (int64_t axis = 0; axis < input.shape.size(); ++axis)
+        text += join({axis ? ", " : "", !axis && input.batched ? Piece("batch") : Piece(input.shape[axis])});
+    return text + "]";
+}
+
+} // namespace
+
+Plan::Plan(Graph recorded) : graph(std::move(recorded)) {
+    for (const auto &members : grouped(graph)) {
+        if (members.size() == 1) steps_.push_back({members[0], nullptr, members[0]->inputs, {}, {}});
+        if (members.size() > 1) add_chain(members);
+    }
+    for (const Graph::Node &node : graph.nodes) uses_batch_ |= !node.per_batch.items.empty();
+    find_last_uses();
+}
+
+void Plan::add_chain(const std::vector<const Graph::Node *> &members) {
+    Step step{members.back(), std::make_shared<Chain>(), {}, {}, {}};
+    auto place_in = [](const Dims &list, int64_t value) {
+        return std::find(list.begin(), list.end(), value) - list.begin();
+    };
+    Dims results;
+    for (const Graph::Node *node : members) {
+        for (int64_t each : node->inputs)
+            if (place_in(results, each) == results.size() &&
+                place_in(step.inputs, each) == step.inputs.size())
+                step.inputs.push_back(each);
+        results.push_back(node->first_output);
+    }
+    Dims values = step.inputs;
+    values.append(results);
+    step.chain->input_count = step.inputs.size();
+    for (const Graph::Node *node : members) {
+        Dims operands;
+        for (int64_t each : node->inputs) operands.push_back(place_in(values, each));
+        step.chain->add(*node->op, operands);
+    }
+    steps_.push_back(std::move(step));
+}
+
+void Plan::find_last_uses() {
+    std::vector<bool> needed(graph.value_count());
+    for (int64_t each : graph.outputs) needed[each] = true;
+    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+        for (int64_t i = 0; i < step->node->output_count; ++i)
+            if (!needed[step->node->first_output + i]) step->unused.push_back(step->node->first_output + i);
+        for (int64_t each : step->inputs) {
+            if (each == Graph::ABSENT || needed[each]) continue;
+            needed[each] = true;
+            step->dying.push_back(each);
+        }
+    }
+}
+
+int64_t Plan::checked_batch(const Arrays &inputs) const {
+    if (size_t(inputs.size()) != graph.inputs.size())
+        fail(ND_ERROR_VALUE, "the graph takes ", graph.inputs.size(), " inputs, not ", inputs.size());
+    MaybeInt batch;
+    for (int64_t i = 0; i < inputs.size(); ++i) {
+        const Graph::Input &input = graph.inputs[i];
+        Dims shape = input.shape;
+        if (input.batched && inputs[i].ndim())
+            batch = shape[0] = uses_batch_ && batch ? *batch : inputs[i].length(0);
+        if (inputs[i].shape() == shape && inputs[i].dtype() == input.dtype) continue;
+        fail(inputs[i].dtype() == input.dtype ? ND_ERROR_SHAPE : ND_ERROR_TYPE, "input ", i, " must be ",
+             describe(input), ", not ", nd::describe(inputs[i]),
+             graph.why_fixed.empty() ? "" : ". The batch size is fixed because ", graph.why_fixed);
+    }
+    return batch.value_or(0);
+}
+
+Arrays Plan::run(const Arrays &inputs, const Arrays &constants) const {
+    const int64_t batch = checked_batch(inputs);
+    const Modes outer = modes();
+    if (uses_batch_ && outer.tracer)
+        for (const Array &each : inputs) outer.tracer->measuring(each);
+    Arrays values = Arrays::filled(graph.value_count(), {});
+    std::copy(constants.begin(), constants.end(), std::copy(inputs.begin(), inputs.end(), values.begin()));
+    for (const Step &step : steps_) {
+        const Graph::Node &node = *step.node;
+        Arrays operands;
+        for (int64_t each : step.inputs) operands.push_back(each == Graph::ABSENT ? Array() : values[each]);
+        for (int64_t each : step.dying) values[each] = {};
+        WithModes taped({outer.recording && !node.untaped, outer.training, outer.tracer});
+        Arrays results = step.chain ? Arrays{run_chain(step.chain, operands)}
+                         : node.per_batch.items.empty()
+                             ? apply_all(*node.op, operands, node.attrs)
+                             : apply_all(*node.op, operands, attrs_for(node, batch));
+        if (results.size() != node.output_count)
+            fail(ND_ERROR_SHAPE, node.op->name, " gave ", results.size(), " results where ",
+                 node.output_count, " were recorded");
+        std::move(results.begin(), results.end(), &values[node.first_output]);
+        for (int64_t each : step.unused) values[each] = {};
+    }
+    Arrays outputs;
+    for (int64_t each : graph.outputs) outputs.push_back(values[each]);
+    return outputs;
+}
+
+std::string Plan::summary() const {
+    std::string text;
+    for (const Graph::Input &input : graph.inputs) text += "input " + describe(input) + "\n";
+    for (const Step &step : steps_) {
+        for (size_t i = 0; step.chain && i + 1 < step.chain->links.size(); ++i)
+            text += join({step.chain->links[i].op->name, " + "});
+        text += join({step.node->op->name, "\n"});
+    }
+    return text;
+}
+
+} // namespace nd

@@ -1,0 +1,39 @@
+// How a graph is run: its nodes as steps, with chains fused and each buffer let go at its last use, so that
+// the next step finds it in the allocator and in the cache.
+#pragma once
+
+#include "graph/chain.h"
+#include "graph/graph.h"
+
+namespace nd {
+
+class Plan {
+public:
+    explicit Plan(Graph recorded);
+    Plan(const Plan &) = delete;
+
+    // `constants` stand for the graph's own.
+    Arrays run(const Arrays &inputs, const Arrays &constants) const;
+    std::string summary() const;
+
+    const Graph graph;
+
+private:
+    struct Step {
+        // For a chain, its last node.
+        const Graph::Node *node;
+        std::shared_ptr<Chain> chain;
+        Dims inputs;
+        // The values that nothing needs once this step has its inputs, or has run.
+        Dims dying, unused;
+    };
+
+    void add_chain(const std::vector<const Graph::Node *> &members);
+    void find_last_uses();
+    int64_t checked_batch(const Arrays &inputs) const;
+
+    std::vector<Step> steps_;
+    bool uses_batch_ = false;
+};
+
+} // namespace nd
