@@ -32,5 +32,6 @@
 #include "ndcore/runtime.h"
 #include "ndcore/searching.h"
 #include "ndcore/training.h"
+#include "ndcore/zoo.h"
 
 #endif

@@ -1,12 +1,7 @@
+#include "graph/cached_op.h"
+
 #include "autograd/autograd.h"
 #include "base/basics.h"
-#include "graph/plan.h"
-#include "ndcore/graph.h"
-
-struct nd_cached_op {
-    nd::BlockPtr block;
-    std::shared_ptr<const nd::Plan> plan;
-};
 
 namespace nd {
 namespace {
@@ -31,15 +26,13 @@ private:
     const std::shared_ptr<const Plan> plan_;
 };
 
-nd_cached_op *cached(Graph graph) {
-    auto plan = std::make_shared<const Plan>(std::move(graph));
-    return new nd_cached_op{std::make_shared<Replay>(plan), plan};
-}
-
 } // namespace
 } // namespace nd
 
 using namespace nd;
+
+nd_cached_op::nd_cached_op(Graph graph)
+    : plan(std::make_shared<const Plan>(std::move(graph))), block(std::make_shared<Replay>(plan)) {}
 
 nd_status nd_cached_op_new(const nd_block *block, const nd_array *const *examples, size_t examples_count,
                            bool fixed_batch, nd_cached_op **out) {
@@ -48,8 +41,8 @@ nd_status nd_cached_op_new(const nd_block *block, const nd_array *const *example
             fail(ND_ERROR_STATE, "a graph cannot be recorded while another is: record it first");
         Arrays inputs = arrays_from(examples, examples_count);
         Recording recording = trace(*block_from(block), inputs);
-        return cached(fixed_batch ? std::move(recording.graph)
-                                  : generalised(std::move(recording), *block->self, inputs));
+        return new nd_cached_op(fixed_batch ? std::move(recording.graph)
+                                            : generalised(std::move(recording), *block->self, inputs));
     });
 }
 
@@ -79,5 +72,5 @@ nd_status nd_cached_op_save(const nd_cached_op *op, const char *path) {
 }
 
 nd_status nd_cached_op_load(const char *path, nd_cached_op **out) {
-    return answer(__func__, {}, out, [&] { return cached(load_graph(required(path, "path"))); });
+    return answer(__func__, {}, out, [&] { return new nd_cached_op(load_graph(required(path, "path"))); });
 }

@@ -9,8 +9,6 @@
 namespace nd {
 namespace {
 
-constexpr int DEEPEST = 64, MOST_BLOCKS = 1 << 20;
-
 // Guards the children and parameters of all blocks. It is never held while one runs.
 std::mutex structure;
 using Held = std::lock_guard<std::mutex>;
@@ -85,7 +83,7 @@ void Block::walk(Fn<void(Block &, const std::string &, int)> visit) const {
     };
     std::vector<Place> pending{{this, "", 0}};
     for (int count = 1; !pending.empty(); ++count) {
-        if (count > MOST_BLOCKS) fail(ND_ERROR_VALUE, "a block can hold at most ", MOST_BLOCKS, " others");
+        if (count > MOST) fail(ND_ERROR_VALUE, "a block can hold at most ", MOST, " others");
         Place at = std::move(pending.back());
         pending.pop_back();
         visit(const_cast<Block &>(*at.block), at.prefix, at.depth);

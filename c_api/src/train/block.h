@@ -17,6 +17,9 @@ using NamedArrays = std::vector<std::pair<std::string, Array>>;
 
 class Block {
 public:
+    // How many blocks one can hold, and how deeply.
+    static constexpr int MOST = 1 << 20, DEEPEST = 64;
+
     virtual ~Block() = default;
 
     Arrays forward_all(const Arrays &inputs);

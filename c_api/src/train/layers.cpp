@@ -228,6 +228,8 @@ nd_status nd_block_activation(nd_activation activation, nd_block **out) {
 
 nd_status nd_block_sequential(const nd_block *const *blocks, size_t blocks_count, nd_block **out) {
     return give_block(__func__, out, [&] {
+        if (blocks_count > Block::MOST)
+            fail(ND_ERROR_VALUE, "a block can hold at most ", Block::MOST, " others");
         BlockPtr made = std::make_shared<Sequential>();
         for (size_t i = 0; i < blocks_count; ++i)
             made->add_child(std::to_string(i), block_from(required(blocks, "blocks")[i]));

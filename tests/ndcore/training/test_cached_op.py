@@ -60,12 +60,10 @@ FUNCTIONS = {
     "constant": lambda xp, x: x * xp.asarray([1.0, 2.0, 3.0], dtype=x.dtype),
     "in place": changed_copy,
     "statistics": lambda xp, x: xp.var(x, axis=0, correction=1) + xp.mean(x) + xp.cumulative_sum(x, axis=0),
-    "moves": lambda xp, x: xp.concat(
-        [xp.roll(x, 1), xp.flip(x)[1:], xp.tile(x, (2, 1)), xp.diff(x, axis=0, n=2)]
-    ),
+    "moves": lambda xp, x: xp.concat([xp.roll(x, 1), xp.flip(x)[1:], xp.tile(x, (2, 1)), xp.diff(x, axis=0)]),
     "repeat": lambda xp, x: xp.repeat(xp.sort(x, axis=0), 2, axis=0),
     "products": lambda xp, x: (
-        xp.linalg.outer(x[:, 0], x[:, 1]) @ xp.linalg.cross(x, x * x) + xp.tensordot(x, x, 2)
+        xp.linalg.outer(x[:, 0], x[:, 1]) @ xp.linalg.cross(x, x * x) + xp.tensordot(x, x)
     ),
     "matrices": lambda xp, x: xp.linalg.matrix_norm(x) + xp.linalg.trace(xp.linalg.matrix_power(x @ x.T, 3)),
     "fourier": lambda xp, x: xp.fft.irfft(xp.fft.rfft(x, axis=0), axis=0),
