@@ -1,4 +1,4 @@
-"""Exports a timm model to ONNX. It runs in the Python that has PyTorch: export_model.py NAME EXPORTER FILE."""
+"""Exports a timm model to ONNX, in the Python that has PyTorch: export_model.py NAME EXPORTER FILE."""
 
 import sys
 from importlib import import_module

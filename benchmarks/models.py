@@ -176,4 +176,5 @@ def run(out: Path) -> str:
     speed = ("Model, at batch 1", "Threads:", "bindgen:", "ONNX Runtime:", "As fast:", "Target", "Result")
     cost = ("bindgen / ONNX Runtime", "To the first answer:", "Peak MiB:", "MiB to ship:", "To compile:")
     version = distribution("onnxruntime").version
-    return f"\nCompiled models beside ONNX Runtime {version}.\n\n{markdown(speeds, speed)}\n\n{markdown(costs, cost)}"
+    tables = f"{markdown(speeds, speed)}\n\n{markdown(costs, cost)}"
+    return f"\nCompiled models beside ONNX Runtime {version}.\n\n{tables}"

@@ -73,7 +73,7 @@ class Pool(Kernel):
 
 @dataclass(eq=False)
 class AlongAxis(Kernel):
-    """`softmax`, `log_softmax` or `global_average`. `sizes` are the outer, middle and inner ones."""
+    """`softmax` or `global_average`. `sizes` are the outer, middle and inner ones."""
 
     function: str
     x: Tensor

@@ -1,12 +1,12 @@
 """Softmax, and layer and batch normalisation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bindgen.compiler.ir.builder import Builder
-from bindgen.compiler.ir.expr import Expr, apply, const, product
+from bindgen.compiler.ir.expr import Expr, apply, const, product, select
 from bindgen.compiler.ir.kernels import AlongAxis, LayerNorm
 from bindgen.compiler.ir.tensor import Tensor
-from bindgen.compiler.ir.types import BOOL, FLOAT32, Refused
+from bindgen.compiler.ir.types import BOOL, FLOAT32, INT64, Refused, Type
 from bindgen.compiler.operators.node import Node, need_rank, operator, shortcut
 from bindgen.compiler.operators.reductions import reduced
 from bindgen.compiler.operators.shapes import elementwise, expanded, fit
@@ -14,23 +14,39 @@ from bindgen.compiler.operators.shapes import elementwise, expanded, fit
 
 @operator("Softmax", "LogSoftmax")
 def softmax(b: Builder, node: Node) -> Tensor:
-    x, logarithm = node[0], node.op == "LogSoftmax"
+    x = node[0]
     first = node.axis(x.rank)
     # Before opset 13 it runs over all the axes from that one on.
     end = first + 1 if node.version >= 13 else x.rank
-    if x.element is FLOAT32 or (x.element.bits and logarithm):
-        sizes = tuple(map(product, (x.shape[:first], x.shape[first:end], x.shape[end:])))
-        call = AlongAxis(Tensor(FLOAT32, x.shape), "log_" * logarithm + "softmax", b.cast(x, FLOAT32), sizes)
-        return b.cast(b.kernel(call), x.element)
-    # Floats of 16 bits are rounded at each step, as ONNX defines it.
     marks = [const(first <= k < end, BOOL) for k in range(x.rank)]
-    top = reduced(b, x, marks, x.element, lambda over, *_: over("max"))
-    shifted = elementwise(b, x.element, Expr.__sub__, x, top)
-    powers = elementwise(b, x.element, lambda each: apply("exp", each), shifted)
+    if node.op == "LogSoftmax":
+        return log_softmax(b, x, marks)
+    if x.element is FLOAT32:
+        sizes = tuple(map(product, (x.shape[:first], x.shape[first:end], x.shape[end:])))
+        return b.kernel(AlongAxis(Tensor(FLOAT32, x.shape), "softmax", x, sizes))
+    # Floats of 16 bits are rounded at each step, as ONNX defines it.
+    powers = elementwise(b, x.element, lambda each: apply("exp", each), _shifted(b, x, marks, x.element))
     total = reduced(b, powers, marks, x.element, lambda over, *_: over("add"))
-    if logarithm:
-        return elementwise(b, x.element, lambda each, whole: each - apply("log", whole), shifted, total)
     return elementwise(b, x.element, Expr.__truediv__, powers, total)
+
+
+def _shifted(b: Builder, x: Tensor, marks: Sequence[Expr], element: Type) -> Tensor:
+    return elementwise(
+        b, element, Expr.__sub__, x, reduced(b, x, marks, x.element, lambda over, *_: over("max"))
+    )
+
+
+def log_softmax(b: Builder, x: Tensor, marks: Sequence[Expr]) -> Tensor:
+    """The greatest's 1 is kept out of the sum, so that a probability near 1 keeps its logarithm's digits."""
+    shifted = _shifted(b, x, marks, x.element.computed)
+
+    def logarithm(over: Callable[..., Expr], *_: object) -> Expr:
+        others = over("add", lambda each: select(each.eq(0), 0, apply("exp", each)))
+        return apply("log1p", others + (over("add", lambda each: each.eq(0).to(INT64)) - 1))
+
+    return elementwise(
+        b, x.element, Expr.__sub__, shifted, reduced(b, shifted, marks, shifted.element, logarithm)
+    )
 
 
 def standardised(b: Builder, x: Tensor, axis: int, epsilon: float) -> Tensor:

@@ -1,4 +1,4 @@
-"""Recognising layer normalisation and attention where an exporter has spelled them out.
+"""Recognising layer normalisation, log-softmax and attention where an exporter has spelled them out.
 
 Each looks back from its last node. What it replaces is then dead, unless something else reads it.
 """
@@ -12,9 +12,9 @@ from bindgen.compiler.ir.builder import Builder
 from bindgen.compiler.ir.expr import Expr, const, select
 from bindgen.compiler.ir.kernels import Attention
 from bindgen.compiler.ir.tensor import Tensor, constant, layout
-from bindgen.compiler.ir.types import FLOAT32
+from bindgen.compiler.ir.types import BOOL, FLOAT32
 from bindgen.compiler.operators.node import Node, shortcut
-from bindgen.compiler.operators.normalization import standardised
+from bindgen.compiler.operators.normalization import log_softmax, standardised
 from bindgen.compiler.operators.products import swapped
 from bindgen.compiler.operators.shapes import broadcast, elementwise, expanded
 
@@ -81,6 +81,23 @@ def layer_norm(b: Builder, node: Node) -> Tensor | None:
             ):
                 return standardised(b, *centred, epsilon.data)
     return None
+
+
+@shortcut("Sub")
+def logarithm_of_softmax(b: Builder, node: Node) -> Tensor | None:
+    shifted, source = node.all
+    for op in ("Log", "ReduceSum", "Exp"):
+        if not (inputs := _inputs(source, op)):
+            return None
+        source = inputs[0]
+    if source is not shifted or not (pair := _inputs(shifted, "Sub")):
+        return None
+    x, top = pair
+    if _inputs(top, "ReduceMax")[:1] != [x] or top.shape != node[1].shape or top.rank != x.rank:
+        return None
+    if any(size != 1 and size is not whole for size, whole in zip(top.shape, x.shape, strict=True)):
+        return None
+    return log_softmax(b, x, [const(size == 1, BOOL) for size in top.shape])
 
 
 @dataclass(frozen=True)

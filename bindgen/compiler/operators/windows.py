@@ -36,8 +36,9 @@ class Window:
     def fields(self) -> tuple[Expr, ...]:
         """As `ndk_window` lists them. One axis is taken as an image of one row."""
         sizes: list[Sequence[Scalar]] = [self.inputs, self.outputs, self.kernel, self.strides, self.dilations]
-        pairs: list[list[Scalar]] = [[1, *each][-2:] for each in sizes] + [[0, *self.before][-2:]]
-        return tuple(scalar(each) for pair in pairs for each in pair)
+        pairs: list[list[Scalar]] = [[1, *each] for each in sizes]
+        pairs.append([0, *self.before])
+        return tuple(scalar(each) for pair in pairs for each in pair[-2:])
 
 
 def per_axis(node: Node, name: str, count: int, least: int = 1) -> list[int]:
