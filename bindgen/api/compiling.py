@@ -67,12 +67,16 @@ def _checked(name: str) -> str:
         raise BindgenError(
             Problem(f"the name {name!r} is not a lower-case identifier", "give one such as my_model")
         )
-    if name in _TAKEN_NAMES.split():
-        raise BindgenError(Problem(f"C already uses the name {name}", f"give another, such as {name}_model"))
+    if _is_taken(name):
+        raise BindgenError(Problem(f"C already uses the name {name}", f"give another, such as my_{name}"))
     return name
 
 
 def _name_of(path: Path) -> str:
     name = re.sub("[^a-z0-9]+", "_", path.stem.lower()).strip("_")
-    usable = name[:1].isalpha() and name not in _TAKEN_NAMES.split() and not keyword.iskeyword(name)
+    usable = name[:1].isalpha() and not _is_taken(name) and not keyword.iskeyword(name)
     return name if usable else f"model_{name}".strip("_")
+
+
+def _is_taken(name: str) -> bool:
+    return name in _TAKEN_NAMES.split() or name.startswith(("bg_", "ndk_"))

@@ -57,11 +57,11 @@ class Batch:
 
     def __init__(self, models, **options):
         self.models = models
-        self.bundles = {name: compiled(model, name) for name, model in models.items()}
+        self.bundles = {name: compiled(model, f"the_{name}") for name, model in models.items()}
         self.path = library(list(self.bundles.values()), **options)
 
     def run(self, name, *inputs, threads=1):
-        model = Model(self.path, name, threads=threads)
+        model = Model(self.path, f"the_{name}", threads=threads)
         try:
             return model.run(*inputs)
         finally:

@@ -11,12 +11,14 @@ MODELS = {
     "branch": parsed(
         """g (float[n] x, bool test, int64 k) => (float[?] y) {
         y = If(test) <then_branch = t () => (float[?] a) { a = Concat<axis = 0>(x, x) },
-                      else_branch = e () => (float[?] b) { one = Gather(x, k)  b = Unsqueeze(one, axes) }> }""",
+                      else_branch = e () => (float[?] b) { one = Gather(x, k)
+                      b = Unsqueeze(one, axes) }> }""",
         axes=[0],
     ),
     "growing": parsed(
         """g (float[n] x, int64 most, float limit) => (float[?] y, float[?] sums) {
-        y, sums = Loop(most, yes, x) <body = b (int64 i, bool c, float[?] v) => (bool go, float[?] w, float s) {
+        y, sums = Loop(most, yes, x) <body = b (int64 i, bool c, float[?] v)
+        => (bool go, float[?] w, float s) {
             s = ReduceSum<keepdims = 0>(v)  last = Unsqueeze(s, axes)  w = Concat<axis = 0>(v, last)
             go = Less(s, limit) }> }""",
         axes=[0],
@@ -36,7 +38,8 @@ MODELS = {
         """g (float[t, n, 3] x, float[3] first) => (float[3] last, float[3, t] all) {
         last, all = Scan(first, x) <num_scan_inputs = 1, scan_input_directions = [1], scan_output_axes = [1],
             body = outer (float[3] s, float[n, 3] rows) => (float[3] next, float[3] seen) {
-                next = Scan(s, rows) <num_scan_inputs = 1, body = inner (float[3] a, float[3] row) => (float[3] b) {
+                next = Scan(s, rows)
+                <num_scan_inputs = 1, body = inner (float[3] a, float[3] row) => (float[3] b) {
                     h = Mul(a, half)  b = Add(h, row) }>
                 seen = Sub(next, first) }> }""",
         half=0.5,
@@ -46,7 +49,8 @@ MODELS = {
         <domain: "local", opset_import: ["": 18]>
         Leak <rate: float = 0.5> (v) => (w) { w = LeakyRelu<alpha: float = @rate>(v) }
         <domain: "local", opset_import: ["": 18, "local": 1]>
-        Twice <slope> (v) => (w) { u = local.Leak<rate: float = @slope>(v)  w = local.Leak<rate: float = @slope>(u) }"""
+        Twice <slope> (v) => (w) { u = local.Leak<rate: float = @slope>(v)
+        w = local.Leak<rate: float = @slope>(u) }"""
     ),
 }
 X = np.array([1, -2, 3.5], np.float32)

@@ -54,7 +54,8 @@ CASES = {
     "nearly_gelu": (
         parsed(
             ROWS
-            + "{ h = MatMul(x, w)  d = Div(h, root)  f = Erf(d)  g = Add(f, one)  m = Mul(h, g)  y = Mul(m, half) }",
+            + """{ h = MatMul(x, w)  d = Div(h, root)  f = Erf(d)  g = Add(f, one)  m = Mul(h, g)
+            y = Mul(m, half) }""",
             root=1.4143,
             **DENSE,
         ),
@@ -71,7 +72,8 @@ CASES = {
     "layer_norm": (
         parsed(
             ROWS
-            + """{ m = ReduceMean<axes = [-1]>(x)  d = Sub(x, m)  p = Pow(d, two)  v = ReduceMean<axes = [2]>(p)
+            + """{ m = ReduceMean<axes = [-1]>(x)  d = Sub(x, m)  p = Pow(d, two)
+            v = ReduceMean<axes = [2]>(p)
             a = Add(v, e)  s = Sqrt(a)  z = Div(d, s)  h = Mul(z, g)  y = Add(h, c) }""",
             11,
             **NORM,
@@ -81,7 +83,8 @@ CASES = {
     "layer_norm_by_reciprocal": (
         parsed(
             ROWS
-            + """{ m = ReduceMean<axes = [-1]>(x)  d = Sub(x, m)  p = Mul(d, d)  v = ReduceMean<axes = [-1]>(p)
+            + """{ m = ReduceMean<axes = [-1]>(x)  d = Sub(x, m)  p = Mul(d, d)
+            v = ReduceMean<axes = [-1]>(p)
             a = Add(e, v)  s = Sqrt(a)  r = Reciprocal(s)  again = Sub(x, m)  y = Mul(r, again) }""",
             13,
             **NORM,
@@ -91,7 +94,8 @@ CASES = {
     "variance_of_another_axis": (
         parsed(
             ROWS
-            + """{ m = ReduceMean<axes = [2]>(x)  d = Sub(x, m)  p = Mul(d, d)  v = ReduceMean<axes = [1, 2]>(p)
+            + """{ m = ReduceMean<axes = [2]>(x)  d = Sub(x, m)  p = Mul(d, d)
+            v = ReduceMean<axes = [1, 2]>(p)
             a = Add(v, e)  s = Sqrt(a)  y = Div(d, s) }""",
             13,
             **NORM,
@@ -119,7 +123,8 @@ CASES = {
             IMAGE
             + """{ a = Conv<pads = [1, 1, 1, 1]>(x, w)  b = BatchNormalization(a, s, c, m, v)  r = Relu(b)
             d = Conv<pads = [1, 1, 1, 1]>(r, w, c)  e = Add(d, r)  f = Relu(e)
-            p = MaxPool<kernel_shape = [3, 3], strides = [2, 2], pads = [1, 1, 1, 1]>(f)  y = GlobalAveragePool(p) }""",
+            p = MaxPool<kernel_shape = [3, 3], strides = [2, 2], pads = [1, 1, 1, 1]>(f)
+            y = GlobalAveragePool(p) }""",
             **CONV,
         ),
         "loop RELU winograd RELU winograd max_pool_nhwc global_average",
@@ -129,7 +134,8 @@ CASES = {
             IMAGE
             + """{ a = Conv<group = 32, auto_pad = "SAME_UPPER">(x, deep)  h = HardSwish(a)
             p = GlobalAveragePool(h)  gate = HardSigmoid(p)  e = Mul(h, gate)  j = Concat<axis = 1>(e, h)
-            k = Conv<strides = [2, 1], group = 2>(j, wide)  l = Clip(k, low, high)  y = GlobalAveragePool(l) }""",
+            k = Conv<strides = [2, 1], group = 2>(j, wide)  l = Clip(k, low, high)
+            y = GlobalAveragePool(l) }""",
             deep=(32, 1, 3, 3),
             wide=(10, 32, 1, 2),
             low=0.0,

@@ -1,13 +1,13 @@
 """The lines of one C function, and expressions within them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from bindgen.compiler.emit import scalars
 from bindgen.compiler.emit.scalars import bare, literal
 from bindgen.compiler.ir.evaluate import identity
-from bindgen.compiler.ir.expr import Expr, leaf, make, parts, rewrite, terms
+from bindgen.compiler.ir.expr import Expr, leaf, make, rewrite, terms
 from bindgen.compiler.ir.tensor import ravel
 from bindgen.compiler.ir.types import BOOL, INT64
 
@@ -82,7 +82,7 @@ class Printer:
     def values(self, *roots: Expr, operands: bool = False) -> list[str]:
         """C for each, after any lines that they need. As `operands`, they keep their parentheses."""
         roots = tuple(map(addressed, roots))
-        self._uses = Counter([*roots, *(arg for part in parts(*roots) for arg in part.args)])
+        self._uses = Counter([*roots, *(arg for part in _reached(roots, _operands) for arg in _operands(part))])
         self._computed = {}
         return [self._value(root) if operands else bare(self._value(root)) for root in roots]
 
@@ -168,12 +168,21 @@ def _magnitude(coefficient: int, factors: Sequence[Expr]) -> int:
     return size
 
 
-def _certain(e: Expr) -> list[Expr]:
-    """The parts that are evaluated whenever `e` is."""
+def _operands(e: Expr) -> Sequence[Expr]:
+    """A sum is spelled from its factors."""
+    return [factor for key in terms(e) for factor in key] if e.op == "sum" else e.args
+
+
+def _reached(roots: Sequence[Expr], operands: Callable[[Expr], Sequence[Expr]]) -> list[Expr]:
     found: dict[Expr, None] = {}
-    pending = [e]
+    pending = list(roots)
     while pending:
         if (part := pending.pop()) not in found:
             found[part] = None
-            pending += part.args[:1] if part.op in ("select", "reduce") else part.args
+            pending += operands(part)
     return list(found)
+
+
+def _certain(e: Expr) -> list[Expr]:
+    """The parts that are evaluated whenever `e` is."""
+    return _reached([e], lambda part: part.args[:1] if part.op in ("select", "reduce") else _operands(part))

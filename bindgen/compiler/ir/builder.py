@@ -9,7 +9,7 @@ import numpy as np
 from bindgen.compiler.ir import statements as s
 from bindgen.compiler.ir.evaluate import folded, identity
 from bindgen.compiler.ir.expr import Expr, Scalar, const, index, leaf, make, maximum, parts, product, scalar
-from bindgen.compiler.ir.expr import substitute as substituted
+from bindgen.compiler.ir.expr import substitute, terms
 from bindgen.compiler.ir.tensor import Tensor, constant, indexes_of, narrow, reindexed
 from bindgen.compiler.ir.types import (
     BOOL,
@@ -215,7 +215,7 @@ class Builder:
             return made
         if fixed is not None and math.prod(fixed) <= _MAX_ITEMS and (not element.is_float or made.size == 1):
             for offset, at in enumerate(np.ndindex(*fixed)):
-                item = substituted(value, {i: const(n) for i, n in zip(indexes, at, strict=True) if i.free})
+                item = substitute(value, {i: const(n) for i, n in zip(indexes, at, strict=True) if i.free})
                 if item.uniform and item.depth < MAX_DEPTH and all(p.op != "reduce" for p in parts(item)):
                     made.items[offset] = item
         if value.known or (value.op == "load" and value.depth < MAX_DEPTH // 2 and _only_moves(value)):
@@ -296,9 +296,12 @@ def _storage_order(value: Expr, indexes: Sequence[Expr]) -> list[int] | None:
     if len(axes) < 2 or any(part.op == "reduce" for part in found):
         return None
     for load in (part for part in found if part.op == "load" and part.args[0].data.data is None):
-        order = [[axes[each] for each in at.free if each in axes] for at in load.args[1:]]
-        if sorted(filter(None, order)) == [[axis] for axis in axes.values()]:
-            moved = [axis for each in order for axis in each]
+        moved: list[int] = []
+        for at in load.args[1:]:
+            steps = terms(at)
+            within = sorted(at.free & axes.keys(), key=lambda e: (-abs(steps.get((e,), 0)), axes[e]))
+            moved += [axes[each] for each in within if axes[each] not in moved]
+        if len(moved) == len(axes):
             ones = [axis for axis in range(len(indexes)) if axis not in moved]
             return None if moved == sorted(moved) else ones + moved
     return None

@@ -110,9 +110,19 @@ class _Scores:
     mask: Callable[[], Tensor] | None = None
 
 
+def _unscaled(x: Tensor) -> tuple[Tensor, Expr]:
+    """A tensor and a number whose product is `x`."""
+    pair = _inputs(x, "Mul", "Div")
+    for plain, other in [pair] if pair and x.origin.op == "Div" else _both_ways(pair):
+        if (number := _number(other)) is not None and plain.shape == x.shape:
+            return plain, 1 / number if x.origin.op == "Div" else number
+    return x, const(1, FLOAT32)
+
+
 def _scores(b: Builder, x: Tensor, steps: int = _MAX_STEPS) -> _Scores | None:
     if pair := _inputs(x, "MatMul"):
-        return _Scores(pair[0], pair[1], const(1, FLOAT32)) if min(each.rank for each in pair) > 1 else None
+        (q, first), (k, second) = map(_unscaled, pair)
+        return _Scores(q, k, first * second) if min(q.rank, k.rank) > 1 else None
     if not steps or not x.origin:
         return None
     op, operands = x.origin.op, _inputs(x, "Add", "Mul", "Div", "Where")
