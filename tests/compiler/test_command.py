@@ -48,7 +48,11 @@ def test_the_command_writes_a_bundle(tmp_path, capsys):
         "inputs": [{"name": "x", "identifier": "x", "type": "float32", "shape": ["batch", "length", 8]}],
         "outputs": [{"name": "y", "identifier": "y", "type": "float32", "shape": ["batch", "length", 4]}],
     }
-    raw = [each.name for each in bindgen.inspect(tmp_path / "out/c").declarations if each.status != "safe" and each.kind == "function"]
+    raw = [
+        each.name
+        for each in bindgen.inspect(tmp_path / "out/c").declarations
+        if each.status != "safe" and each.kind == "function"
+    ]
     assert raw == []
 
 
@@ -63,7 +67,12 @@ def test_the_command_writes_a_bundle(tmp_path, capsys):
     ],
 )
 def test_shape_fixes_dimensions(tmp_path, flags, shape):
-    assert main(["compile", str(saved(tmp_path)), "--out", str(tmp_path), *(f"--shape={each}" for each in flags)]) == 0
+    assert (
+        main(
+            ["compile", str(saved(tmp_path)), "--out", str(tmp_path), *(f"--shape={each}" for each in flags)]
+        )
+        == 0
+    )
     assert signature(tmp_path)["outputs"][0]["shape"] == shape
 
 
@@ -120,7 +129,9 @@ def test_output_is_repeatable_and_spares_the_users_files(tmp_path):
     ],
 )
 def test_refusals_name_the_node_and_the_reason(tmp_path, body, opset, message):
-    assert message in refusal(saved(tmp_path, f"g (float[2, 3] x) => (float[?] y) {{ {body} }}", opset, k=[7]))
+    assert message in refusal(
+        saved(tmp_path, f"g (float[2, 3] x) => (float[?] y) {{ {body} }}", opset, k=[7])
+    )
 
 
 def test_a_missing_or_foreign_file(tmp_path):
@@ -139,7 +150,9 @@ def test_any_damage_gives_a_bundle_or_a_message(tmp_path):
     path, chance, refused = saved(tmp_path, text, w=(1, 2, 1, 1), s=[0, -1]), random.Random(0), 0
     whole = path.read_bytes()
     for position in range(len(whole)):
-        path.write_bytes(whole[:position] + bytes([chance.choice([0, 1, 7, 127, 255])]) + whole[position + 1 :])
+        path.write_bytes(
+            whole[:position] + bytes([chance.choice([0, 1, 7, 127, 255])]) + whole[position + 1 :]
+        )
         try:
             compile_file(path, "damaged", {}, portable=False)
         except BindgenError:

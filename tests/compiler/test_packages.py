@@ -28,7 +28,9 @@ def unpack_wheel(out):
 def manual(once):
     def build(folder):
         python = shlex.quote(sys.executable)
-        script = f'set -eu\npython() {{ {python} "$@"; }}\nbindgen() {{ python -m bindgen "$@"; }}\n{BLOCKS["sh"]}'
+        script = (
+            f'set -eu\npython() {{ {python} "$@"; }}\nbindgen() {{ python -m bindgen "$@"; }}\n{BLOCKS["sh"]}'
+        )
         run("bash", "-c", script, cwd=folder, env={"PYTHONPATH": ROOT, **rust.cargo_environment()})
         unpack_wheel(folder / "bindings")
 
@@ -42,7 +44,9 @@ def test_the_manual_in_python(manual):
 def test_the_manual_in_java(manual, tmp_path, transport):
     (tmp_path / "Main.java").write_text(BLOCKS["java"])
     jars = list(manual.glob("dist/corners-0.1.0.jar"))
-    assert run_main(tmp_path / "Main.java", classpath=jars, name="corners", transport=transport).stdout == "2\n"
+    assert (
+        run_main(tmp_path / "Main.java", classpath=jars, name="corners", transport=transport).stdout == "2\n"
+    )
 
 
 def test_the_manual_in_rust(manual, tmp_path):
@@ -52,7 +56,18 @@ def test_the_manual_in_rust(manual, tmp_path):
 def test_the_manual_in_c(manual, tmp_path):
     (tmp_path / "main.c").write_text(BLOCKS["c"])
     sources = (tmp_path / "main.c", *manual.glob("c/*.c"))
-    run("cc", "-Wall", "-Wextra", "-Werror", f"-I{manual}/c", *sources, "-lm", "-pthread", "-o", tmp_path / "main")
+    run(
+        "cc",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        f"-I{manual}/c",
+        *sources,
+        "-lm",
+        "-pthread",
+        "-o",
+        tmp_path / "main",
+    )
     assert run(tmp_path / "main").stdout == "2\n"
 
 
@@ -84,7 +99,9 @@ def awkward():
         zero=0,
         one=1,
     )
-    names = dict(zip("abcdwxyz", ["input.1", "class", "/a/b:0", "Input_1", "self", "2 */ é", "fn", "def"], strict=True))
+    names = dict(
+        zip("abcdwxyz", ["input.1", "class", "/a/b:0", "Input_1", "self", "2 */ é", "fn", "def"], strict=True)
+    )
     for value in (*model.graph.input, *model.graph.output):
         value.name = names[value.name]
     for node in model.graph.node:
@@ -111,8 +128,12 @@ for ids in ([100_000], [1, 2]):
 @pytest.mark.parametrize("languages", ["python", pytest.param("all", marks=pytest.mark.full)])
 def test_awkward_names(tmp_path, languages):
     onnx.save(awkward(), tmp_path / "odd.onnx")
-    bindgen("compile", tmp_path / "odd.onnx", "--lang", languages, "--out", tmp_path, env=rust.cargo_environment())
-    names, outputs, index, shapes = run_python(unpack_wheel(tmp_path), "-c", AWKWARD_PROGRAM).stdout.splitlines()
+    bindgen(
+        "compile", tmp_path / "odd.onnx", "--lang", languages, "--out", tmp_path, env=rust.cargo_environment()
+    )
+    names, outputs, index, shapes = run_python(
+        unpack_wheel(tmp_path), "-c", AWKWARD_PROGRAM
+    ).stdout.splitlines()
     assert names == "['input_1', 'class_', 'a_b_0', 'Input_1_2']"
     assert outputs.endswith("[[[399996.0, 399997.0, 399998.0, 399999.0]], [[-1.0, -1.0]], [0, 1, 2], False]")
     assert """node '100%s "sure" ??/ {} */' (Gather): the index 100000 is out of range""" in index
@@ -122,13 +143,17 @@ def test_awkward_names(tmp_path, languages):
 @pytest.mark.parametrize("languages", ["python", pytest.param("python,java,rust", marks=pytest.mark.full)])
 def test_a_package_that_allocates_nothing(tmp_path, languages):
     text = "g (int64[1] k) => (float[1, 4] y) { y = Gather(table, k) }"
-    onnx.save(parsed(text, table=np.arange(4_000_000, dtype=np.float32).reshape(-1, 4)), tmp_path / "fixed.onnx")
+    onnx.save(
+        parsed(text, table=np.arange(4_000_000, dtype=np.float32).reshape(-1, 4)), tmp_path / "fixed.onnx"
+    )
     flags = ("--portable", "--lang", languages, "--out", tmp_path)
     bindgen("compile", tmp_path / "fixed.onnx", *flags, env=rust.cargo_environment())
     program = "import fixed, numpy; print(fixed.Model().run(k=numpy.array([2])).y[0, 1])"
     assert run_python(unpack_wheel(tmp_path), "-c", program).stdout == "9.0\n"
     if languages != "python":
-        program = 'fn main() { println!("{}", fixed::Model::new().unwrap().run([2]).unwrap().y.as_slice()[1]); }'
+        program = (
+            'fn main() { println!("{}", fixed::Model::new().unwrap().run([2]).unwrap().y.as_slice()[1]); }'
+        )
         assert rust.run_program(tmp_path / "program", tmp_path / "rust", program) == "9\n"
         (tmp_path / "Main.java").write_text(
             """import fixed.*;
@@ -138,4 +163,6 @@ def test_a_package_that_allocates_nothing(tmp_path, languages):
             } } }"""
         )
         jars = [tmp_path / "dist/fixed-0.1.0.jar"]
-        assert run_main(tmp_path / "Main.java", classpath=jars, name="fixed", transport="ffm").stdout == "9.0\n"
+        assert (
+            run_main(tmp_path / "Main.java", classpath=jars, name="fixed", transport="ffm").stdout == "9.0\n"
+        )

@@ -129,6 +129,16 @@ CASES = {
         ),
         "loop RELU winograd RELU winograd max_pool_nhwc global_average",
     ),
+    "two_convolutions_meet": (
+        parsed(
+            IMAGE
+            + """{ a = Conv(x, one, c)  b = Conv(x, one, s)  e = Add(a, b)  f = Relu(e)
+            y = GlobalAveragePool(f) }""",
+            one=(32, 32, 1, 1),
+            **CONV,
+        ),
+        "loop conv RELU conv global_average",
+    ),
     "layout_through_concat_and_gate": (
         parsed(
             IMAGE

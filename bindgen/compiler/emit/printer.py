@@ -82,7 +82,9 @@ class Printer:
     def values(self, *roots: Expr, operands: bool = False) -> list[str]:
         """C for each, after any lines that they need. As `operands`, they keep their parentheses."""
         roots = tuple(map(addressed, roots))
-        self._uses = Counter([*roots, *(arg for part in _reached(roots, _operands) for arg in _operands(part))])
+        self._uses = Counter(
+            [*roots, *(arg for part in _reached(roots, _operands) for arg in _operands(part))]
+        )
         self._computed = {}
         return [self._value(root) if operands else bare(self._value(root)) for root in roots]
 

@@ -8,8 +8,20 @@ import numpy as np
 
 from bindgen.compiler.ir import statements as s
 from bindgen.compiler.ir.evaluate import folded, identity
-from bindgen.compiler.ir.expr import Expr, Scalar, const, index, leaf, make, maximum, parts, product, scalar
-from bindgen.compiler.ir.expr import substitute, terms
+from bindgen.compiler.ir.expr import (
+    Expr,
+    Scalar,
+    const,
+    index,
+    leaf,
+    make,
+    maximum,
+    parts,
+    product,
+    scalar,
+    substitute,
+    terms,
+)
 from bindgen.compiler.ir.tensor import Tensor, constant, indexes_of, narrow, reindexed
 from bindgen.compiler.ir.types import (
     BOOL,

@@ -21,15 +21,17 @@ _Call = k.Dense | k.Convolution | k.LayerNorm
 def fuse_epilogues(program: s.Program) -> None:
     uses = Uses(program)
     placed: dict[s.Statement, s.Block] = {}
-    for call in reversed(list(s.walk(program.body))):
-        if not isinstance(call, _Call) or not (reader := uses.only_map(call)) or reader in placed:
+    for call in s.walk(program.body):
+        if not isinstance(call, _Call) or not (reader := uses.only_map(call)) or reader.pinned:
             continue
-        if not reader.pinned and reader.target.size is call.target.size and call.target.shape[-1].known:
+        if reader.target.size is call.target.size and call.target.shape[-1].known:
             uses.remove(reader)
             if made := _Fusion(call, reader).statements():
-                placed[call], placed[reader] = [], made
+                # It moves to the map's place, where its residual is ready.
+                placed[call], placed[reader] = [], placed.get(reader, [reader])[:-1] + made
                 uses.whole.update(call.buffers)
-            uses.add(reader)
+            if not made or reader in made:
+                uses.add(reader)
     for block in s.all_blocks(program.body):
         block[:] = [new for statement in block for new in placed.get(statement, [statement])]
 
