@@ -67,10 +67,12 @@ def _models(out: Path) -> Iterator[tuple[str, Path, Sequence[Case]]]:
     yield "MiniLM", zoo.minilm(), [tokens(16), tokens(128)]
     for depth in (18, 50):
         yield f"ResNet-{depth}", zoo.exported(f"resnet{depth}.a1_in1k"), [picture(f"ResNet-{depth}")]
-    onnx.save(zoo.perceptron(PERCEPTRON), out / "perceptron.onnx")
-    label = f"MLP {'-'.join(map(str, PERCEPTRON))}"
-    features = np.random.default_rng(0).normal(size=(1, PERCEPTRON[0])).astype(np.float32)
-    yield label, out / "perceptron.onnx", [Case(label, {"features": features}, (1, PERCEPTRON[-1]), 5)]
+    # The second shows how the lead shrinks once reading the weights, and not the call, takes the time.
+    for sizes, target in ((PERCEPTRON, 5), ((784, 128, 10), 1)):
+        onnx.save(zoo.perceptron(sizes), path := out / "perceptron.onnx")
+        label = f"MLP {'-'.join(map(str, sizes))}"
+        features = np.random.default_rng(0).normal(size=(1, sizes[0])).astype(np.float32)
+        yield label, path, [Case(label, {"features": features}, (1, sizes[-1]), target)]
 
 
 def build_ours(model: Path, out: Path) -> Built:

@@ -12,13 +12,14 @@ C_TYPES = {"float32": "float", "int64": "int64_t", "bool": "bool"}
 NODE = """
 const { WASI } = require("node:wasi");
 const wasi = new WASI({ version: "preview1", preopens: { "/bundle": process.argv[2] } });
-WebAssembly.instantiate(require("node:fs").readFileSync(process.argv[1]), { wasi_snapshot_preview1: wasi.wasiImport })
+const bytes = require("node:fs").readFileSync(process.argv[1]);
+WebAssembly.instantiate(bytes, { wasi_snapshot_preview1: wasi.wasiImport })
     .then(({ instance }) => wasi.start(instance));
 """
 
 
 def write_main(bundle, inputs, folder=None):
-    """Writes `main.c` beside the bundle's folder. It runs the model twice, and prints each output on a line."""
+    """Writes `main.c` beside the bundle's folder. It runs twice, and prints each output on a line."""
     signature = json.loads((bundle / "signature.json").read_text())
     name, sizes, lines, arguments, shown = signature["name"], {}, [], [], []
     header = (bundle / f"{name}.h").read_text()

@@ -93,7 +93,8 @@ def test_a_wrong_tensor_does_not_compile_in_rust(manual, tmp_path):
 def awkward():
     """Names that no language takes, a file of weights, bool and float16, and a shape that depends on data."""
     model = parsed(
-        """g (int64[N] a, float16[N, 2] b, bool c, int64 d) => (float[N, 4] w, float16[N, 2] x, int64[?] y, bool z) {
+        """g (int64[N] a, float16[N, 2] b, bool c, int64 d)
+        => (float[N, 4] w, float16[N, 2] x, int64[?] y, bool z) {
         w = Gather(table, a)  x = Neg(b)  y = Range(zero, d, one)  z = Not(c) }""",
         table=np.arange(400_000, dtype=np.float32).reshape(-1, 4),
         zero=0,
@@ -151,15 +152,13 @@ def test_a_package_that_allocates_nothing(tmp_path, languages):
     program = "import fixed, numpy; print(fixed.Model().run(k=numpy.array([2])).y[0, 1])"
     assert run_python(unpack_wheel(tmp_path), "-c", program).stdout == "9.0\n"
     if languages != "python":
-        program = (
-            'fn main() { println!("{}", fixed::Model::new().unwrap().run([2]).unwrap().y.as_slice()[1]); }'
-        )
-        assert rust.run_program(tmp_path / "program", tmp_path / "rust", program) == "9\n"
+        program = 'fn main() { print!("{}", fixed::Model::new().unwrap().run([2]).unwrap().y[[0, 1]]) }'
+        assert rust.run_program(tmp_path / "program", tmp_path / "rust", program) == "9"
         (tmp_path / "Main.java").write_text(
             """import fixed.*;
             public class Main { public static void main(String[] arguments) {
-                try (Manager manager = Manager.newBaseManager()) {
-                    System.out.println(Model.create(manager).run(Int64Tensor1.of(new long[] {2})).y().get(0, 1));
+                try (Model model = Model.create()) {
+                    System.out.println(model.run(Int64Tensor1.of(new long[] {2})).y().get(0, 1));
             } } }"""
         )
         jars = [tmp_path / "dist/fixed-0.1.0.jar"]

@@ -64,13 +64,16 @@ def batch():
     return Batch(
         {
             "functions": parsed(
-                "g (float[n] x) => (float[n] a, float[n] b, float[n] c) { a = Exp(x) b = Tanh(x) c = Erf(x) }"
+                """g (float[n] x) => (float[n] a, float[n] b, float[n] c)
+                { a = Exp(x) b = Tanh(x) c = Erf(x) }"""
             ),
             "halves": parsed(
-                "g (float16[n] h, float[m] x) => (float[n] a, float16[m] b) { a = Cast<to = 1>(h) b = Cast<to = 10>(x) }"
+                """g (float16[n] h, float[m] x) => (float[n] a, float16[m] b)
+                { a = Cast<to = 1>(h) b = Cast<to = 10>(x) }"""
             ),
             "layers": parsed(
-                "g (float[n, 64] x) => (float[n, 64] y) { a = MatMul(x, w)  b = Cos(a)  c = MatMul(b, w)  y = Softmax(c) }",
+                """g (float[n, 64] x) => (float[n, 64] y)
+                { a = MatMul(x, w)  b = Cos(a)  c = MatMul(b, w)  y = Softmax(c) }""",
                 w=(64, 64),
             ),
             "sizes": parsed(

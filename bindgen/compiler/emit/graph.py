@@ -53,7 +53,7 @@ class _Writer:
         bounds = [kernels.scratch_bound(each) for each in self._kernels]
         varies = self._memory.regions or self._memory.buffers or any(port.found for port in signature.outputs)
         self._arena = None
-        if portable and not varies and all(each.known for each in bounds):
+        if portable and not (signature.dimensions or varies) and all(each.known for each in bounds):
             self._arena = self._memory.fixed + 4 * max((each.data for each in bounds), default=0)
         self._declared: set[Tensor] = set()
 

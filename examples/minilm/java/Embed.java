@@ -2,7 +2,6 @@ import java.util.Arrays;
 import java.util.StringJoiner;
 import minilm.Float32Tensor3;
 import minilm.Int64Tensor2;
-import minilm.Manager;
 import minilm.Model;
 
 /** Prints each token's vector. An argument is a batch of token ids, such as 101,7592,102/101,2088,102. */
@@ -10,8 +9,7 @@ public final class Embed {
     private Embed() {}
 
     public static void main(String[] batches) {
-        try (Manager manager = Manager.newBaseManager()) {
-            Model model = Model.create(manager, 2);
+        try (Model model = Model.create(2)) {
             for (String batch : batches) {
                 long[] ids = Arrays.stream(batch.split("[,/]")).mapToLong(Long::parseLong).toArray();
                 long[] mask = Arrays.stream(ids).map(id -> id == 0 ? 0 : 1).toArray();

@@ -5,7 +5,6 @@ import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import resnet.Float32Tensor4;
-import resnet.Manager;
 import resnet.Model;
 
 /** Prints the logits of the pictures in a file of floats. */
@@ -15,8 +14,8 @@ public final class Classify {
         FloatBuffer floats = ByteBuffer.allocateDirect(bytes.length).put(bytes).flip()
                 .order(ByteOrder.nativeOrder()).asFloatBuffer();
         Float32Tensor4 pictures = Float32Tensor4.of(floats, floats.remaining() / (3 * 224 * 224), 3, 224, 224);
-        try (Manager manager = Manager.newBaseManager()) {
-            for (float logit : Model.create(manager).run(pictures).logits().toArray()) {
+        try (Model model = Model.create()) {
+            for (float logit : model.run(pictures).logits().toArray()) {
                 System.out.print(logit + " ");
             }
         }
