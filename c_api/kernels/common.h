@@ -53,9 +53,24 @@ static inline const ndk_context *ndk_for_work(const ndk_context *context, double
     return work < NDK_PARALLEL_WORK ? NULL : context;
 }
 
+typedef struct ndk_batches {
+    ndk_task task;
+    void *argument;
+    int64_t count, parts;
+} ndk_batches;
+
+static inline void ndk_run_batch(void *argument, int64_t part, int worker) {
+    const ndk_batches *batches = argument;
+    const int64_t end = ndk_cut(batches->count, batches->parts, part + 1);
+    for (int64_t index = ndk_cut(batches->count, batches->parts, part); index < end; index++)
+        batches->task(batches->argument, index, worker);
+}
+
+/* Many tasks go out in runs, so that threads seldom meet at the pool or write next to each other. */
 static inline void ndk_run(const ndk_context *context, int64_t count, ndk_task task, void *argument) {
+    ndk_batches batches = {task, argument, count, ndk_min(count, 6 * (int64_t)ndk_threads(context))};
     if (count > 1 && ndk_threads(context) > 1)
-        context->parallel_for(context->pool, count, task, argument);
+        context->parallel_for(context->pool, batches.parts, ndk_run_batch, &batches);
     else
         for (int64_t index = 0; index < count; index++) task(argument, index, 0);
 }

@@ -100,7 +100,7 @@ ndk_blocks ndk_plan_blocks(int threads, int64_t m, int64_t n, int64_t k, int64_t
     const int64_t tasks = threads * (rounds < 1 ? 1 : rounds > MOST_ROUNDS ? MOST_ROUNDS : (int64_t)rounds);
     /* Threads that share out rows all read the whole of B, and those that share out columns all of A. */
     const int64_t most_down = m / (blocks.streams_b ? 8 * NDK_TILE_ROWS : 2 * NDK_TILE_ROWS);
-    if (m >= n && most_down >= threads)
+    if (most_down >= (m >= n ? 1 : 2) * (int64_t)threads)
         blocks.down =
             ndk_round_up(ndk_max(blocks.down, ndk_min(tasks, most_down / threads * threads)), threads);
     else if (panels >= threads)
