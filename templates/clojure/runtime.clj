@@ -34,6 +34,7 @@
 
 (def ^:private ^:dynamic *manager* nil)
 
+(defn current-manager [] *manager*)
 (defn new-base-manager [] (bindgen_package.Manager/newBaseManager))
 (defn new-sub-manager [^bindgen_package.Manager manager] (.newSubManager manager))
 (defn attach [^bindgen_package.Manager manager resource] (.attach manager resource))
@@ -118,6 +119,41 @@
     (throw (ArityException. (count given) name)))
   (into (vec given) (drop (- (count given) required)) defaults))
 
+(defn named
+  "Returns the optional arguments in order. `defaults` has the key and the default of each."
+  [given defaults]
+  (let [known (take-nth 2 defaults)]
+    (doseq [key (keys given) :when (not-any? #(= key %) known)]
+      (refuse key " is no option; they are " (pr-str known)))
+    (mapv #(get given %1 %2) known (take-nth 2 (rest defaults)))))
+
+(defn- array? [value]
+  (and (some? value) (.isArray (class value))))
+
+(defn spread
+  "Returns the items of a list that was given item by item, or whole."
+  [[item & more :as items]]
+  (cond
+    (nil? items) []
+    (and (nil? more) (or (nil? item) (coll? item) (array? item))) item
+    :else items))
+
+(defn many [value]
+  (if (number? value) [value] value))
+
+(defmacro converting
+  "Runs `body` with `name`, if that is a number, bound to the handle that `make` gives, and frees it."
+  [[name make] & body]
+  `(let [number# (or (number? ~name) (boolean? ~name))
+         ~name (if number# (~make ~name) ~name)]
+     (try ~@body (finally (when number# (close ~name))))))
+
+(defn only-unsigned? [value]
+  (and (integer? value) (< Long/MAX_VALUE value 18446744073709551616N)))
+
+(defn unconvertible [value handle]
+  (refuse (pr-str value) " cannot stand for a " handle))
+
 (defn steps
   "Returns a lazy sequence. Unlike `iterator-seq` it never reads ahead, which could end a borrow."
   [convert ^Iterable items]
@@ -174,6 +210,41 @@
                    :else (assoc merged key value))))
              defaults
              given))
+
+;;; Tensors
+
+(defn nested? [value]
+  (or (sequential? value) (array? value)))
+
+(defn unnested
+  "Returns the elements of sequences nested `rank` deep, and then the size of each axis."
+  [rank value]
+  (loop [items [value] sizes []]
+    (if (== (count sizes) rank)
+      (if (some nested? items)
+        (refuse "Expected " rank " axes, but the sequences have more")
+        (into [items] sizes))
+      (let [counts (distinct (map #(if (nested? %) (count %) (refuse "Expected " rank " axes, but found " %))
+                                  items))]
+        (when (next counts)
+          (refuse "The sequences are ragged: axis " (count sizes) " has the sizes " (pr-str counts)))
+        (recur (into [] cat items) (conj sizes (or (first counts) 0)))))))
+
+(defn nested
+  "Returns row-major elements as nested vectors."
+  [shape elements]
+  (letfn [(build [[size & inner :as axes] items]
+            (cond
+              (empty? axes) (first items)
+              (empty? inner) (into [] items)
+              :else (let [step (reduce * inner)]
+                      (mapv #(build inner (subvec items (* % step) (* (inc %) step))) (range size)))))]
+    (build (seq shape) (into [] elements))))
+
+(defn writable-tensor [^Class type value]
+  (if (or (nil? value) (instance? type value))
+    value
+    (refuse "C writes to this argument, so it must be a " (.getSimpleName type))))
 
 ;;; Other values. Nil stays nil, for Java to accept or refuse.
 

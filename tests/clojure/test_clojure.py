@@ -28,6 +28,11 @@ def test_awkward_names_and_sizes_compile_ahead_of_time(once, tmp_path):
     assert (tmp_path / "org/type/edges/core/part4__init.class").exists()
 
 
+def test_operators_arguments_and_tensors(once):
+    folder = hosted.generated(once, ROOT / "tests/fixtures/algebra/bindgen.toml")
+    assert "Ran 3 tests" in clojure("-m", "algebra-test", folder=folder, name="algebra", path=[HERE]).stdout
+
+
 def test_the_sqlite_example_and_the_manual_run_on_the_packaged_jars(once, tmp_path):
     dist, file = hosted.packaged(once) / "out/dist", tmp_path / "notes.db"
     path = [dist / "sqlite-0.1.0.jar", dist / "sqlite-clojure-0.1.0.jar", ROOT / "examples/sqlite/clojure"]

@@ -46,6 +46,13 @@ def test_awkward_names_and_sizes(once, tmp_path, binary):
 
 
 @each_scala
+def test_operators_arguments_and_tensors(once, tmp_path, binary):
+    folder = hosted.generated(once, ROOT / "tests/fixtures/algebra/bindgen.toml")
+    scalac(binary, tmp_path, folder / "scala/src", HERE / "Algebra.scala", path=[folder / "classes"])
+    assert run(binary, "algebra", [folder / "classes", tmp_path], "AlgebraChecks") == "done\n"
+
+
+@each_scala
 def test_the_sqlite_example_and_the_manual_run_on_the_packaged_jars(once, tmp_path, binary):
     path = jars(hosted.packaged(once) / "out", binary)
     manual = re.search(r"```scala\n(.*?)```", (ROOT / "docs/scala.md").read_text("utf-8"), re.DOTALL)[1]

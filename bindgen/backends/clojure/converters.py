@@ -6,7 +6,9 @@ from bindgen.backends.clojure import names
 from bindgen.backends.clojure.names import body, definition, docstring, form, literal_map
 from bindgen.backends.clojure.values import Values
 from bindgen.backends.java.safe.surface import Component, is_options
-from bindgen.model.api import CallbackDef, EnumDef, StructDef, VariantDef
+from bindgen.backends.java.safe.types import carrier
+from bindgen.model import shapes
+from bindgen.model.api import CallbackDef, EnumDef, HandleType, StructDef, VariantDef
 
 # Entries in one literal. The method that builds it may not exceed 64 kB.
 _CHUNK = 250
@@ -18,6 +20,11 @@ def converters(values: Values) -> Iterator[str]:
     structs = [each for each in api.structs.values() if not each.transparent]
     for enum in api.enums.values():
         yield from _enum(values, enum)
+    for handle in api.handles.values():
+        if handle.conversions:
+            yield _maker(values, handle)
+    for tensor in {values.java.value(each): each for each in api.tensors}.values():
+        yield _tensor(values, tensor)
     # These may hold one another. The hints must be known before the first use.
     for name in (*(each.name for each in structs), *api.variants, *api.callbacks):
         stem = values.stems[name]
@@ -28,6 +35,44 @@ def converters(values: Values) -> Iterator[str]:
         yield from _variant(values, variant)
     for callback in api.callbacks.values():
         yield from _callback(values, callback)
+
+
+def private_names(values: Values) -> dict[str, str]:
+    """Every name that `converters` may define, with the hint that a call of it needs."""
+    classes = {name: values.java_class(name) for name in values.java.classes}
+    classes |= {name: java.qualified for name, java in values.tensors.items()}
+    hints = {f"->{values.stems[name]}": f"^{java} " for name, java in classes.items()}
+    hints |= {f"{values.stems[name]}->": "" for name in classes}
+    return hints | {values.maker(name): "" for name in values.api.handles}
+
+
+def _maker(values: Values, handle: HandleType) -> str:
+    java, core = values.java_class(handle.name), values.core
+    kinds = [each.name for each in values.surface.conversions(handle.name)]
+    made = {kind: f"({java}/bindgenOf ({core(kind)} value))" for kind in kinds}
+    tests = {"boolean": "boolean?", "double": "number?"}
+    clauses = [f"({core(tests.get(kind, 'integer?'))} value) {made[kind]}" for kind in kinds]
+    unsigned = [each.function for each in handle.conversions if each.kind == "uint"]
+    for method in values.surface.methods:
+        if method.function.c_name in unsigned and method.parameters[0].type.name == "long":
+            call = f"({values.surface.package}.{method.owner}/{method.name} ({core('unchecked-long')} value))"
+            clauses.insert(0, f"(rt/only-unsigned? value) {call}")
+    refusal = f":else (rt/unconvertible value {names.string(values.stems[handle.name])})"
+    return body(f"{core('defn-')} {values.maker(handle.name)} [value]", body(core("cond"), *clauses, refusal))
+
+
+def _tensor(values: Values, tensor: shapes.Tensor) -> str:
+    java, element, core = values.java.value(tensor), carrier(tensor.element.ctype), values.core
+    flat = f"({core('boolean-array')} items)" if element == "boolean" else f"(rt/->{element}s items)"
+    sizes = [f"size{axis}" for axis in range(tensor.rank)]
+    arguments = [flat, *(f"({core('long')} {each})" for each in sizes)]
+    made = body(
+        f"{core('let')} [[items {' '.join(sizes)}] (rt/unnested {tensor.rank} value)]",
+        form(f"{java.qualified}/of", *(arguments if sizes else [f"({core('aget')} {flat} 0)"])),
+    )
+    kept = f"({core('or')} ({core('nil?')} value) ({core('instance?')} {java.qualified} value))"
+    head = f"{core('defn-')} ->{values.stems[java.name]} ^{java.qualified} [value]"
+    return body(head, body(f"if {kept}", "value", made))
 
 
 def _pair(values: Values, name: str, to_java: str, from_java: str) -> Iterator[str]:

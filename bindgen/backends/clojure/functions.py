@@ -1,6 +1,6 @@
 """Each safe function as a `defn` that calls Java's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bindgen.backends.clojure import names
@@ -23,6 +23,7 @@ _PRIMITIVE_HINTS = {java: f"^{_WIDENED.get(java, java)} " for java in (*_WIDENED
 class _Parameter:
     name: str
     input: Input
+    buffer: bool = False
 
 
 def function(values: Values, method: Method, name: str) -> str:
@@ -38,15 +39,13 @@ def function(values: Values, method: Method, name: str) -> str:
         attributes.append((":arglists", f"'({' '.join(listed)})"))
         given = f"(rt/arguments {names.string(name)} arguments {required} [{' '.join(defaults)}])"
         arities = [("[& arguments]", body(f"{values.core('let')} [{listed[-1]} {given}]", call))]
+    elif parameters and parameters[-1].input.varargs and required >= len(parameters) - 1:
+        *before, last = parameters
+        taken = " ".join([*(each.name for each in before), "&", last.name])
+        spread = f"{values.core('let')} [{last.name} (rt/spread {last.name})]"
+        arities = [(f"{_result_hint(values, method, {})}[{taken}]", body(spread, call))]
     else:
-        arities = [
-            (
-                _signature(values, method, parameters[:count]),
-                form(name, *(each.name for each in parameters[:count]), *defaults[count - required :]),
-            )
-            for count in range(required, len(parameters))
-        ]
-        arities.append((_signature(values, method, parameters), call))
+        arities = list(_arities(values, method, name, parameters, defaults))
     if _is_direct(method) and not defaults and len(parameters) <= _MAX_PARAMETERS:
         attributes += _inline(values, method, parameters)
     forms = [literal_map(attributes)] if attributes else []
@@ -57,31 +56,67 @@ def function(values: Values, method: Method, name: str) -> str:
     return definition(f"defn {name}", _doc(values, method, parameters), *forms)
 
 
+def _arities(
+    values: Values, method: Method, name: str, parameters: Sequence[_Parameter], defaults: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    """The first optional argument may instead be a map of any of them, unless it is a map itself."""
+    required = len(parameters) - len(defaults)
+    for count in range(required, len(parameters) + 1):
+        taken = parameters[:count]
+        call = form(name, *(each.name for each in taken), *defaults[count - required :])
+        call = _call(values, method, parameters) if count == len(parameters) else call
+        if count != required + 1 or not _takes_options(values, parameters[required:]):
+            yield _signature(values, method, taken), call
+            continue
+        optional, given = parameters[required:], taken[-1].name
+        keys = names.keywords(each.input.label for each in optional)
+        pairs = " ".join(f"{key} {default}" for key, default in zip(keys, defaults, strict=True))
+        binding = f"{values.core('let')} [[{_names(optional)}]\n      (rt/named {given} [{pairs}])]"
+        named = body(binding, form(name, *(each.name for each in parameters)))
+        test = f"if ({values.core('map?')} {given})"
+        yield _signature(values, method, taken, boxed=given), body(test, named, call)
+
+
+def _takes_options(values: Values, optional: Sequence[_Parameter]) -> bool:
+    return not any(isinstance(values.java.shown(each.input.shape)[0], shapes.Struct) for each in optional)
+
+
 def _parameters(method: Method, own: str) -> list[_Parameter]:
     """The receiver comes first, for `->` and `doto`."""
     inputs = [each for each in method.function.arguments.inputs if each.name == method.function.receiver]
     inputs += [each.input for each in method.parameters]
     space = Symbols({own, *names.SPECIAL})
-    return [_Parameter(space.claim(names.symbol(each.label)), each) for each in inputs]
+    buffers = {each.input.name for each in method.parameters if each.buffer}
+    return [_Parameter(space.claim(names.symbol(each.label)), each, each.name in buffers) for each in inputs]
 
 
 def _names(parameters: Sequence[_Parameter]) -> str:
     return " ".join(each.name for each in parameters)
 
 
-def _signature(values: Values, method: Method, parameters: Sequence[_Parameter]) -> str:
+def _signature(values: Values, method: Method, parameters: Sequence[_Parameter], boxed: str = "") -> str:
     hints = _PRIMITIVE_HINTS if len(parameters) <= _MAX_PRIMITIVE_PARAMETERS else {}
-    taken = (hints.get(values.java.value(each.input.shape).name, "") + each.name for each in parameters)
-    function, result = method.function, ""
+    taken = (
+        hints.get(values.java.value(each.input.shape).name, "") * (each.name != boxed) + each.name
+        for each in parameters
+    )
+    return f"{_result_hint(values, method, hints)}[{' '.join(taken)}]"
+
+
+def _result_hint(values: Values, method: Method, primitives: Mapping[str, str]) -> str:
+    function = method.function
     if method.result.is_primitive:
-        result = hints.get(method.result.name, "")
-    elif function.outputs and not function.record and not function.iterates:
-        result = values.hint(function.outputs[0].shape)
-    return f"{result}[{' '.join(taken)}]"
+        return primitives.get(method.result.name, "")
+    plain = function.outputs and not function.record and not function.iterates
+    return values.hint(function.outputs[0].shape) if plain else ""
 
 
 def _invocation(values: Values, method: Method, parameters: Sequence[_Parameter]) -> str:
-    arguments = [values.to_java(each.input.shape, each.name, buffer=True) for each in parameters]
+    given = (f"(rt/many {each.name})" if each.input.one_or_many else each.name for each in parameters)
+    arguments = [
+        values.to_java(each.input.shape, value, buffer=each.buffer)
+        for each, value in zip(parameters, given, strict=True)
+    ]
     head = f"{values.surface.package}.{method.owner}/" if method.static else "."
     return form(head + method.name, *arguments)
 
@@ -89,8 +124,8 @@ def _invocation(values: Values, method: Method, parameters: Sequence[_Parameter]
 def _call(values: Values, method: Method, parameters: Sequence[_Parameter]) -> str:
     function, call = method.function, _invocation(values, method, parameters)
     if function.iterates:
-        each = body(f"{values.core('fn')} [given]", _given(values, method, "given"))
-        return form("rt/steps", each, call)
+        step = body(f"{values.core('fn')} [given]", _given(values, method, "given"))
+        return form("rt/steps", step, call)
     if function.record or (function.outputs and _absent(method)):
         present = f"(rt/optional-> {indented(call, 15)})" if _absent(method) else call
         binding = f"{values.core('when-some' if _absent(method) else 'let')} [given "
@@ -99,6 +134,9 @@ def _call(values: Values, method: Method, parameters: Sequence[_Parameter]) -> s
         call = values.result(function.outputs[0].shape, call)
         if wide := _WIDENED.get(method.result.name):
             call = form(values.core(wide), call)
+    for each in reversed(parameters):
+        if each.input.convert and isinstance(shape := each.input.shape, shapes.Handle):
+            call = body(f"rt/converting [{each.name} {values.maker(shape.handle)}]", call)
     return body("rt/checked", call) if _can_fail(method) else call
 
 
@@ -119,7 +157,8 @@ def _given(values: Values, method: Method, value: str) -> str:
 def _can_fail(method: Method) -> bool:
     """Besides by its outcome, a call fails where C gives a null pointer or a tag that it should not."""
     plain = all(isinstance(each.shape, shapes.Scalar | shapes.Truth) for each in method.function.outputs)
-    return method.function.outcome is not None or not plain
+    converts = any(each.convert for each in method.function.arguments.inputs)
+    return method.function.outcome is not None or converts or not plain
 
 
 def _is_direct(method: Method) -> bool:
@@ -164,6 +203,7 @@ def _doc(values: Values, method: Method, parameters: Sequence[_Parameter]) -> st
     for each in parameters:
         shape = each.input.shape
         default = f"{values.default(each.input)} by default" if each.input.default else ""
-        parts = (values.noun(shape), described(values.java, each.input.doc, shape, each.input), default)
+        noun = values.noun(shape) + ", or a number" * (each.input.convert or each.input.one_or_many)
+        parts = (noun, described(values.java, each.input.doc, shape, each.input), default)
         lines.append(f"{each.name} - {'; '.join(filter(None, parts))}")
     return docstring(function.doc, "\n".join(summary), "\n".join(lines))

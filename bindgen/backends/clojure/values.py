@@ -25,6 +25,8 @@ class Values:
         self.referred = {"defmacro", "defn"}
         stems = Symbols()
         self.stems = {name: stems.claim(names.symbol(name)) for name in self.java.classes}
+        self.tensors = {each.name: each for each in map(self.java.value, self.api.tensors)}
+        self.stems |= {name: stems.claim(name.lower().replace("tensor", "-tensor")) for name in self.tensors}
         self.tables = {name: defined.claim(f"{self.stems[name]}-values") for name in self.api.enums}
 
     def core(self, name: str) -> str:
@@ -37,10 +39,16 @@ class Values:
     def java_class(self, name: str) -> str:
         return self.java.named(name).qualified
 
+    def maker(self, handle: str) -> str:
+        """The private function that makes a handle from a number, for one call."""
+        return f"number->{self.stems[handle]}"
+
     def hint(self, shape: shapes.Shape) -> str:
         """The hint for a value that is the same in both languages, or "" for one that is converted."""
         shown, _ = self.java.shown(shape)
-        if isinstance(shown, shapes.Handle) or (isinstance(shown, shapes.Text) and not shown.path):
+        if isinstance(shown, shapes.Handle | shapes.Tensor) or (
+            isinstance(shown, shapes.Text) and not shown.path
+        ):
             return f"^{self.java.value(shown).qualified.removeprefix('java.lang.')} "
         return "^java.nio.ByteBuffer " if isinstance(shown, shapes.Cursor) else ""
 
@@ -59,6 +67,10 @@ class Values:
                 return f"(rt/->{element}-buffer {value})" if buffer else f"(rt/->{element}s {value})"
             case shapes.Items(element=element):
                 return form("rt/->list", self._function(self.to_java(element, "x", boxed=True)), value)
+            case shapes.Tensor(writable=False):
+                return f"(->{self.stems[java.name]} {value})"
+            case shapes.Tensor():
+                return f"^{java.qualified} (rt/writable-tensor {java.qualified} {value})"
             case shapes.Handle() | shapes.Text() | shapes.Cursor():
                 return self.hint(shown) + value
         return f"(->{self.stems[_type_name(shown)]} {value})"
@@ -100,6 +112,10 @@ class Values:
             return "nil"
         if isinstance(value, str):
             return names.string(value).replace("\n", "\\n")
+        if isinstance(value, tuple):
+            return f"[{' '.join(map(names.number, value))}]"
+        if isinstance(shape, shapes.Handle):
+            return str(value).lower() if isinstance(value, bool) else names.number(value)
         if isinstance(shape, shapes.Choice):
             enum = self.api.enums[shape.enum]
             known = zip(enum.members, names.keywords(each.label for each in enum.members), strict=True)
@@ -121,6 +137,8 @@ class Values:
                 return f"{kind} of `{self.tables[name]}`"
             case shapes.Items(element=element) if not shape.numeric:
                 return f"sequence of ({self.noun(element)})"
+            case shapes.Tensor():
+                return f"`{self.stems[self.java.value(shape).name]}`"
             case shapes.Struct(struct=name):
                 return f"map of {' '.join(names.keywords(f.label for f in self.api.structs[name].fields))}"
             case shapes.Variant(variant=name):

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from bindgen.backends.java.safe.names import Namespace
 from bindgen.backends.java.safe.surface import Component, Method, is_options
+from bindgen.backends.java.safe.types import carrier
 from bindgen.backends.remarks import described
 from bindgen.backends.scala import methods, names
+from bindgen.backends.scala.arguments import Arguments
 from bindgen.backends.scala.names import definition, listed, quoted, scaladoc, text
 from bindgen.backends.scala.types import Mapping, Types, optional
 from bindgen.model import shapes
@@ -24,23 +26,68 @@ def block(head: str, members: Iterable[str] = ()) -> str:
     return render("scala/block.scala.j2", view=_Block(head, list(members))).rstrip("\n")
 
 
-def handle(types: Types, declared: HandleType, own: Sequence[Method]) -> str:
+def handle(types: Types, arguments: Arguments, declared: HandleType, own: Sequence[Method]) -> str:
     name, java = types.classes[declared.name], types.java_class(declared.name)
     doc = scaladoc(text(declared.doc), f"A handle to a `{text(declared.c_name)}`.")
-    head = f"{doc}\nfinal class {name}(val asJava: {java}) extends Handle"
+    head = f"{doc}\nfinal class {name}(val asJava: {java}){types.mixins(name, 'Handle')}"
     from_raw = definition(
-        f"def fromRaw(address: Long, dependencies: Handle*)(implicit manager: Manager): {name}",
+        f"def fromRaw(address: Long, dependencies: Handle*)(implicit manager: {types.manager}): {name}",
         f"manager.attach(new {name}({java}.fromRaw(address, dependencies.map(_.asJava): _*)))",
     )
     doc = scaladoc("Gives the implicit manager a live object from the raw layer, which nothing else frees.")
-    statics = [f"{doc}\n{from_raw}", *methods.members(types, [each for each in own if each.static])]
-    instance = methods.members(types, [each for each in own if not each.static])
-    return f"{block(head, instance)}\n\n{block(f'object {name}', statics)}"
+    statics = [
+        f"{doc}\n{from_raw}",
+        *methods.members(types, arguments, [each for each in own if each.static]),
+    ]
+    instance = methods.members(types, arguments, [each for each in own if not each.static])
+    companion = f"object {name}{types.mixins(name, suffix='CompanionOverlay')}"
+    return f"{block(head, instance)}\n\n{block(companion, statics)}"
 
 
-def library(types: Types, own: Sequence[Method]) -> str:
-    doc = scaladoc(f"The functions of {types.api.library.name} that belong to no handle.")
-    return block(f"{doc}\nobject {types.library}", methods.members(types, own))
+def functions(types: Types, arguments: Arguments, name: str, summary: str, own: Sequence[Method]) -> str:
+    """The library's object, or a module's."""
+    head = f"{scaladoc(summary)}\nobject {name}{types.mixins(name)}"
+    return block(head, methods.members(types, arguments, own))
+
+
+@dataclass(frozen=True, slots=True)
+class LeftNumber:
+    """The class `name`, which gives each of `numbers` the operators of a handle."""
+
+    name: str
+    numbers: Sequence[str]
+    source: str
+
+
+def left_number(
+    types: Types, arguments: Arguments, declared: str, own: Sequence[Method]
+) -> LeftNumber | None:
+    if not (operators := list(methods.reflected(types, own))):
+        return None
+    name = f"NumberBefore{types.classes[declared].strip('`')}"
+    doc = scaladoc("A number on the left of an operator.")
+    head = f"{doc}\nfinal class {name}(left: {arguments.operand(declared).type})"
+    return LeftNumber(name, list(arguments.numbers(declared)), block(head, operators))
+
+
+@dataclass(frozen=True, slots=True)
+class _Tensor:
+    name: str
+    dtype: str
+    rank: int
+    element: str
+    buffer: str
+
+    def listed(self, stem: str, suffix: str = "") -> list[str]:
+        """One parameter or argument for each axis."""
+        return [f"{stem}{axis}{suffix}" for axis in range(self.rank)]
+
+
+def tensor(types: Types, shape: shapes.Tensor) -> str:
+    element = carrier(shape.element.ctype).capitalize()
+    buffer = f"{'Byte' if element == 'Boolean' else element}Buffer"
+    view = _Tensor(types.value(shape).type, shape.dtype, shape.rank, element, buffer)
+    return render("scala/tensor.scala.j2", view=view).rstrip("\n")
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,3 +74,10 @@ def definition(head: str, body: str) -> str:
     if "\n" not in body and len(head.rpartition("\n")[2]) + len(body) <= _WIDTH - 6:
         return f"{head} = {body}"
     return f"{head} =\n  " + body.replace("\n", "\n  ")
+
+
+def lambda_call(function: str, parameter: str, body: str) -> str:
+    line = f"{function}({parameter} => {body})"
+    if "\n" not in line and len(line) <= _WIDTH - 10:
+        return line
+    return f"{function} {{ {parameter} =>\n  " + body.replace("\n", "\n  ") + "\n}"

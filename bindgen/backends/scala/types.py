@@ -18,11 +18,15 @@ _MAX_ARITY = 22
 
 @dataclass(frozen=True, slots=True)
 class Mapping:
-    """`to_java` and `from_java` are expressions in which `{}` stands, once, for the value to convert."""
+    """`to_java` and `from_java` are expressions in which `{}` stands, once, for the value to convert.
+
+    One that `lends` gives Java's value only to the function that is passed to its `use`.
+    """
 
     type: str
     to_java: str = "{}"
     from_java: str = "{}"
+    lends: bool = False
 
     @property
     def argument(self) -> str:
@@ -58,10 +62,25 @@ class Types:
 
     def __init__(self, surface: Surface) -> None:
         self.surface, self.api, self.java = surface, surface.api, surface.types
-        self._space = Namespace(self.java.classes.values())
+        others = (surface.manager, *surface.modules.values(), *self.java.tensors.values())
+        self._space = Namespace((*self.java.classes.values(), surface.library_class, *others))
         self.classes = {name: self._renamed(java) for name, java in self.java.classes.items()}
         self.library = self._renamed(surface.library_class, "Library")
+        self.manager = self._renamed(surface.manager)
+        self.modules = {name: self._renamed(java) for name, java in surface.modules.items()}
+        self.argument = names.quoted(self._space.claim("Argument"))
         self.terms = frozenset((*self.classes.values(), *names.PREDEFINED, "BindgenConvert"))
+
+    def mixins(self, name: str, *parents: str, suffix: str = "Overlay") -> str:
+        """The `extends` clause of a class or object, with the overlay's trait for it if there is one."""
+        trait = name.strip("`") + suffix
+        if self.api.overlay and (self.api.overlay / "scala" / self.folder / f"{trait}.scala").is_file():
+            parents += (trait,)
+        return f" extends {' with '.join(parents)}" if parents else ""
+
+    @property
+    def folder(self) -> str:
+        return f"src/main/scala/{self.api.library.names.scala_package.replace('.', '/')}"
 
     def _renamed(self, java: str, suffix: str = "") -> str:
         if java not in names.PREDEFINED and not java.startswith("Bindgen"):
@@ -103,6 +122,8 @@ class Types:
                 )
             case shapes.Handle(handle=name) | shapes.Choice(enum=name):
                 return Mapping(self.classes[name], "{}.asJava", f"new {self.classes[name]}({{}})")
+            case shapes.Tensor():
+                return Mapping(java.name, "{}.asJava", f"new {java.name}({{}})")
             case shapes.Struct(struct=name) | shapes.Variant(variant=name):
                 return Mapping(self.classes[name], "{}.asJava", f"{self.classes[name]}.fromJava({{}})")
             case shapes.Callback(callback=name):
@@ -123,15 +144,20 @@ class Types:
             f"BindgenCallbacks.from{name}({{}})",
         )
 
-    def default(self, given: Input) -> str:
+    def default(self, given: Input, *, plain: bool = False) -> str:
+        """A `plain` one is no `Some`, for a parameter whose type converts it."""
         assert given.default
         value, (shape, nullable) = given.default.value, self.java.shown(given.shape)
         if value is None:
             return "None"
         literal = self._literal(value, shape, self.java.value(shape))
-        return f"Some({literal})" if nullable else literal
+        return f"Some({literal})" if nullable and not plain else literal
 
-    def _literal(self, value: float | str, shape: shapes.Shape, java: JavaType) -> str:
+    def _literal(self, value: float | str | tuple[float, ...], shape: shapes.Shape, java: JavaType) -> str:
+        if isinstance(value, tuple):
+            element = java.name.removesuffix("[]").capitalize()
+            numbers = ", ".join(_element(each, element) for each in value)
+            return f"Array[{element}]({numbers})" if java.is_array else "Seq.empty"
         if isinstance(value, str):
             return f"Path.of({string_literal(value)})" if java.name == "Path" else string_literal(value)
         if isinstance(shape, shapes.Choice):
@@ -139,15 +165,26 @@ class Types:
             known = zip(enum.members, self.constants(shape.enum), strict=True)
             named = (f"{owner}.{name}" for each, name in known if each.value == value)
             return next(named, f"{owner}({names.number(value, 'Long')})")
-        if java.name == "boolean":
-            return str(bool(value)).lower()
-        return names.number(value, java.name.capitalize())
+        if isinstance(shape, shapes.Handle):
+            kinds = [each.name.capitalize() for each in self.surface.conversions(shape.handle)]
+            if not isinstance(value, bool):
+                kinds = [each for each in kinds if each != "Boolean"] or kinds
+            return _element(value, kinds[-1] if isinstance(value, float) else kinds[0])
+        return _element(value, java.name.capitalize())
 
     def constants(self, enum: str) -> list[str]:
         """The name of each member, which starts with a capital so that a pattern can match it."""
         space = Namespace({"BindgenConvert"})
         plain = [words.pascal(each.label) for each in self.api.enums[enum].members]
         return [names.quoted(space.claim(each if each[:1].isupper() else f"Value{each}")) for each in plain]
+
+
+def _element(value: float, scala_type: str) -> str:
+    """An unsigned element keeps its bits."""
+    if scala_type == "Boolean":
+        return str(bool(value)).lower()
+    half = {"Byte": 2**7, "Short": 2**15, "Int": 2**31}.get(scala_type)
+    return names.number((int(value) + half) % (2 * half) - half if half else value, scala_type)
 
 
 def _tuple(types: Iterable[str]) -> str:

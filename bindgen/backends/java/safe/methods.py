@@ -50,8 +50,9 @@ def conversions(unit: Unit, handle: HandleType) -> Iterator[str]:
         value = "value" if first.type == java else f"({first.type}) value"
         arguments = ", ".join([f"{unit.surface.manager}.BINDGEN_NONE", value, *["0"] * len(imaginary)])
         yield code.method(
-            f"static {method.result} bindgenOf({java} value)",
+            f"public static {method.result} bindgenOf({java} value)",
             f"return {method.owner}.{method.name}({arguments});",
+            javadoc("For the Scala and Clojure packages: a handle that only its caller's close() frees."),
         )
 
 
