@@ -34,7 +34,9 @@ void copy_into(const Array &to, const Array &from) {
     if (from->weak && is(from.dtype(), INTEGRAL) && is(to.dtype(), INTEGRAL)) require_fit(from, to.dtype());
     if (to.dtype() == from.dtype() && !(to->contiguous && from->contiguous && to.shape() == from.shape())) {
         const int64_t size = to.item_size();
-        return for_each_tile(to.shape(), {to, from}, TILE_BYTES / size, GRAIN, [&](const Tile &tile) {
+        // A copy needs no buffer, so its tiles can be large enough for long runs on both sides.
+        const int64_t most = is_transposed(to) != is_transposed(from) ? GRAIN : TILE_BYTES / size;
+        return for_each_tile(to.shape(), {to, from}, most, GRAIN, [&](const Tile &tile) {
             ND_BEST(copy_tile)(tile.operands[0], tile.operands[1], tile.width, tile.height, size);
         });
     }

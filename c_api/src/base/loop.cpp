@@ -73,8 +73,9 @@ public:
         }
         const int64_t across = crossing_axis();
         swap_with_second(across ? across : lengths_[0] * lengths_[1] < FEW ? longest_outer_axis() : 1);
-        const int64_t width =
-            std::min(lengths_[0], across ? most / std::min(lengths_[1], CROSSED_ROWS) : most);
+        // Where an operand is transposed, each of its cache lines should be used up within one tile.
+        const int64_t rows = across ? std::min(lengths_[1], std::max<int64_t>(most / 128, 16)) : 1;
+        const int64_t width = std::min(lengths_[0], most / rows);
         const int64_t height = std::min(lengths_[1], most / width);
         Dims counts = lengths_;
         counts[0] = (lengths_[0] - 1) / width + 1;
@@ -96,8 +97,6 @@ public:
     }
 
 private:
-    // A tile of a transposed operand uses all of each cache line that it touches.
-    static constexpr int64_t CROSSED_ROWS = 16;
     // Too few elements to be worth a tile.
     static constexpr int64_t FEW = 64;
 

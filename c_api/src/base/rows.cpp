@@ -59,10 +59,27 @@ void map_tile(Row row, const Tile &tile, const int64_t *sizes, int arity) {
     if (planes[0].data == buffers[0]) copy(tile.operands[0], planes[0], width, height, sizes[0]);
 }
 
+// Tiles as small as the buffers read memory in runs too short to be prefetched. So a large transposed input
+// is first copied to the output, where that is free to take it, and the kernel then works in place.
+bool map_after_transposing(Row row, const Array &out, const Array *in, int arity, int64_t grain) {
+    if (!out->contiguous || out.size() < 2 * GRAIN) return false;
+    int64_t found = -1;
+    for (int i = 0; i < arity; ++i) {
+        if (in[i].data() == out.data()) return false;
+        if (in[i].dtype() == out.dtype() && in[i].shape() == out.shape() && is_transposed(in[i])) found = i;
+    }
+    if (found < 0) return false;
+    copy_into(out, in[found]);
+    Arrays operands(in, in + arity);
+    operands[found] = out;
+    map_rows(row, out, operands.data(), arity, grain);
+    return true;
+}
+
 } // namespace
 
 void map_rows(Row row, const Array &out, const Array *in, int arity, int64_t grain) {
-    if (map_flat(row, out, in, arity, grain)) return;
+    if (map_flat(row, out, in, arity, grain) || map_after_transposing(row, out, in, arity, grain)) return;
     Arrays operands{out};
     int64_t sizes[MOST_OPERANDS] = {out.item_size()};
     for (int i = 0; i < arity; ++i) {

@@ -1,6 +1,8 @@
 // Walking over strided operands in rectangles that fit the cache.
 #pragma once
 
+#include <cstdlib>
+
 #include "base/isa.h"
 #include "base/loop.h"
 
@@ -19,6 +21,14 @@ struct Tile {
     Plane operands[MOST_OPERANDS];
     int64_t width, height;
 };
+
+// Whether neighbours in memory lie along an axis other than the last.
+inline bool is_transposed(const Array &x) {
+    if (x.ndim() < 2 || std::abs(x.strides().back()) <= 1) return false;
+    for (int64_t axis = 0; axis < x.ndim(); ++axis)
+        if (x.shape()[axis] > 1 && x.strides()[axis] == 1) return true;
+    return false;
+}
 
 // Covers the operands, broadcast to `shape`, with tiles of up to `most` elements, on several threads.
 void for_each_tile(const Dims &shape, const Arrays &operands, int64_t most, int64_t grain,
