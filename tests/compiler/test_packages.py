@@ -116,7 +116,8 @@ AWKWARD_PROGRAM = """
 import json, numpy as np, odd
 print([each["identifier"] for each in json.loads(odd.signature())["inputs"]])
 model, halves = odd.Model(), np.ones((1, 2), np.float16)
-outputs = model.run(input_1=np.array([-1]), class_=halves, a_b_0=np.array(True), input_1_2=np.array(3))
+named = {"input.1": np.array([-1]), "/a/b:0": np.array(True), "Input_1": np.array(3)}
+outputs = model.run(class_=halves, **named)
 print(outputs._fields, [each.tolist() for each in outputs])
 for ids in ([100_000], [1, 2]):
     try:

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import onnx
 import pytest
 
@@ -31,7 +32,7 @@ MODEL = parsed(
     flat=[0, 32, -1],
     yes=True,
 )
-INPUTS = [seeded_inputs(MODEL, n=2)[0], seeded_inputs(MODEL, n=2)[1] + 3]
+INPUTS = [seeded_inputs(MODEL, n=2)[0], np.array(3)]
 SANITIZERS = ("-g", "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all")
 FULL = pytest.mark.full
 

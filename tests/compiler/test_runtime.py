@@ -16,7 +16,7 @@ from bindgen.compiler.ir.expr import apply
 from bindgen.compiler.ir.statements import Program
 from bindgen.compiler.ir.tensor import Tensor, constant
 from tests.compiler.graphs import Batch, expected, parsed, seeded_inputs
-from tests.compiler.running import Model, RunError, compiled, dtype_of, library
+from tests.compiler.running import STRICT, Model, RunError, compiled, dtype_of, library
 
 INTEGER_OPERATIONS = ["add", "sub", "mul", "div", "floordiv", "rem", "min", "max", "shl", "shr", "and", "xor"]
 FLOATS = [0, -0.0, 0.5, -1.5, 255.9, -129, 65519.9, 65520, 6e-8, 3e-8, 2**31, -(2**31) - 256, 2**63, 2**64]
@@ -156,7 +156,7 @@ def test_the_file_of_weights_is_checked(tmp_path, portable):
     table = (np.arange(1_100_001) % 251).astype(np.uint8)
     model = parsed("g (int64[n] k) => (uint8[n] y) { y = Gather(table, k) }", table=table)
     bundle, file = compiled(model, "heavy", portable=portable), tmp_path / "é" / "weights.safetensors"
-    path, whole = library([bundle]), bundle.graph.weights.file
+    path, whole = library([bundle], (*STRICT, *["-DNDK_PORTABLE"] * portable)), bundle.graph.weights.file
 
     def opened():
         return Model(path, "heavy", folder=file.parent, threads=None if portable else 1)

@@ -43,10 +43,12 @@ class Namespace:
 
 
 def package_name(library: Library) -> str:
+    return importable(library.names.python_package)
+
+
+def importable(package: str) -> str:
     """The name to import. A module of the standard library, such as `zlib`, would hide its namesake."""
-    parts = [
-        f"{part}_" if keyword.iskeyword(part) else part for part in library.names.python_package.split(".")
-    ]
+    parts = [f"{part}_" if keyword.iskeyword(part) else part for part in package.split(".")]
     if parts[0] in sys.stdlib_module_names or parts[0] in ("cffi", "pycparser"):
         parts[0] += "_"
     return ".".join(parts)

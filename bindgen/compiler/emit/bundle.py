@@ -1,10 +1,13 @@
 """A bundle's files."""
 
+import builtins
 import json
+import keyword
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from bindgen.backends.python.naming import importable
 from bindgen.compiler.emit import weights
 from bindgen.compiler.emit.graph import Graph, write_graph
 from bindgen.compiler.emit.scalars import string
@@ -113,6 +116,12 @@ def shared_files(headers: list[str], portable: bool) -> dict[str, str]:
     return dict(sorted(files.items()))
 
 
+def _is_respelled(port: Port) -> bool:
+    """Whether Python's parameter may differ from the model's name for an input."""
+    plain = re.fullmatch("[a-z]+(_[a-z]+)*", port.name) and port.name == port.identifier
+    return not plain or keyword.iskeyword(port.name) or hasattr(builtins, port.name)
+
+
 def bundle_files(bundle: Bundle) -> dict[str, str | bytes]:
     """Shared files and the kernels' symbols take the bundle's name, so that two bundles can be linked."""
     name, shared = bundle.name, shared_files(bundle.headers, bundle.portable)
@@ -130,6 +139,10 @@ def bundle_files(bundle: Bundle) -> dict[str, str | bytes]:
         "c/model/bindgen.toml.j2", bundle=bundle, sources=sources, data=weights.FILE
     )
     files[SIGNATURE_FILE] = bundle.signature.to_json()
+    names = [port.name for port in bundle.signature.inputs]
+    if any(_is_respelled(port) for port in bundle.signature.inputs):
+        overlay = render("c/model/_classes.py.j2", names=map(ascii, names))
+        files[f"overlay/python/src/{importable(name)}/_classes.py"] = overlay
     if bundle.graph.weights.file:
         files[weights.FILE] = bundle.graph.weights.file
     return files

@@ -30,6 +30,7 @@ from bindgen.compiler.ir.types import (
     MAX_DIMENSION,
     MAX_ELEMENTS,
     MAX_RANK,
+    UINT64,
     Refused,
     Type,
 )
@@ -138,7 +139,9 @@ class Builder:
         plain = value.uniform and value.depth < MAX_DEPTH // 2 and value.low > INT64.lowest
         value = value if plain else self.let(value)
         message = f"a dimension would be {{}}, and must be from 0 to {MAX_DIMENSION}"
-        self.check((value >= 0) & (value <= MAX_DIMENSION), message, value)
+        # A product of sizes is taken to be positive, even though it could have wrapped.
+        size = value.to(UINT64) if value.high > INT64.highest else value
+        self.check((size >= 0) & (size <= MAX_DIMENSION), message, value)
         if value.known:
             return value if 0 <= value.data <= MAX_DIMENSION else const(0)
         return value if plain and value.low >= 0 else self.let(value, 0, MAX_DIMENSION)
@@ -230,6 +233,8 @@ class Builder:
                 item = substitute(value, {i: const(n) for i, n in zip(indexes, at, strict=True) if i.free})
                 if item.uniform and item.depth < MAX_DEPTH and all(p.op != "reduce" for p in parts(item)):
                     made.items[offset] = item
+                    if element is INT64 and item.high > INT64.highest:
+                        self.check(item.to(UINT64) <= INT64.highest, "a product of sizes overflows")
         if value.known or (value.op == "load" and value.depth < MAX_DEPTH // 2 and _only_moves(value)):
             made.view = statement.at
         return made

@@ -24,6 +24,8 @@ def fuse_epilogues(program: s.Program) -> None:
     for call in s.walk(program.body):
         if not isinstance(call, _Call) or not (reader := uses.only_map(call)) or reader.pinned:
             continue
+        if any(each.mutable for each in call.buffers):
+            continue
         if reader.target.size is call.target.size and call.target.shape[-1].known:
             uses.remove(reader)
             if made := _Fusion(call, reader).statements():

@@ -108,7 +108,8 @@ BG_FUNCTION void *bg_work(void *argument) {
 
 BG_FUNCTION void bg_announce(bg_shared *shared) {
     BG_ADD(shared->loops, 1);
-    if (!BG_LOAD(shared->sleepers)) return;
+    /* The child of a fork has no workers, and does every task itself. */
+    if (!BG_LOAD(shared->sleepers) || shared->process != getpid()) return;
     pthread_mutex_lock(&shared->lock);
     pthread_cond_broadcast(&shared->wake);
     pthread_mutex_unlock(&shared->lock);
@@ -162,7 +163,6 @@ BG_FUNCTION int bg_start(bg_shared *shared, int threads, int buffers, char *mess
 
 BG_FUNCTION void bg_stop(bg_shared *shared) {
     if (!shared->workers) return;
-    /* The child of a fork has no workers. */
     if (shared->process == getpid()) {
         BG_STORE(shared->stopping, 1);
         bg_announce(shared);
@@ -182,14 +182,13 @@ BG_FUNCTION void bg_stop(bg_shared *shared) {
 /* Begins a run. One run has the pool at a time, and any other uses its own thread alone. */
 BG_FUNCTION bg_workspace *bg_enter(bg_shared *shared, bg_run *run) {
     const size_t size = sizeof(bg_workspace) + (size_t)shared->buffers * sizeof(bg_buffer);
-    const int has_workers = shared->context.threads > 1 && shared->process == getpid();
     pthread_mutex_lock(&shared->lock);
     bg_workspace *workspace = shared->idle ? shared->idle : calloc(1, size);
     if (workspace) {
         shared->idle = workspace->next;
         run->buffers = workspace->buffers;
         run->avx2 = shared->avx2;
-        if (has_workers && !shared->pool_taken) {
+        if (shared->context.threads > 1 && !shared->pool_taken) {
             shared->pool_taken = 1;
             run->context = &shared->context;
         }
