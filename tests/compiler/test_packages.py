@@ -37,10 +37,12 @@ def manual(once):
     return once("compiled-manual", build) / "bindings"
 
 
+@pytest.mark.full
 def test_the_manual_in_python(manual):
     assert run_python(manual, "-c", BLOCKS["python"]).stdout == "2\n"
 
 
+@pytest.mark.full
 def test_the_manual_in_java(manual, tmp_path, transport):
     (tmp_path / "Main.java").write_text(BLOCKS["java"])
     jars = list(manual.glob("dist/corners-0.1.0.jar"))
@@ -49,10 +51,12 @@ def test_the_manual_in_java(manual, tmp_path, transport):
     )
 
 
+@pytest.mark.full
 def test_the_manual_in_rust(manual, tmp_path):
     assert rust.run_program(tmp_path, manual / "rust", BLOCKS["rust"]) == "2\n"
 
 
+@pytest.mark.full
 def test_the_manual_in_c(manual, tmp_path):
     (tmp_path / "main.c").write_text(BLOCKS["c"])
     sources = (tmp_path / "main.c", *manual.glob("c/*.c"))
@@ -71,6 +75,7 @@ def test_the_manual_in_c(manual, tmp_path):
     assert run(tmp_path / "main").stdout == "2\n"
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("wrong", ["Int64Tensor1.allocate(2)", "outputs.scores().buffer()"])
 def test_a_wrong_tensor_does_not_compile_in_java(manual, tmp_path, wrong):
     call = f"void call(corners.Model model, corners.Outputs outputs) {{ model.run({wrong}); }}"
@@ -79,9 +84,10 @@ def test_a_wrong_tensor_does_not_compile_in_java(manual, tmp_path, wrong):
         javac(tmp_path, tmp_path / "Wrong.java", classpath=list(manual.glob("dist/corners-0.1.0.jar")))
 
 
+@pytest.mark.full
 def test_a_wrong_tensor_does_not_compile_in_rust(manual, tmp_path):
     program = """fn main() {
-        let model = corners::Model::new(1).unwrap();
+        let model = corners::Model::new().unwrap();
         let _ = model.run([[1.0f32, 2.0]]);
         let _ = model.run([[1.0f64, 2.0]]); // error: E0277
         let _ = model.run([1.0f32, 2.0]); // error: E0277

@@ -114,6 +114,15 @@ CASES = {
         attention("r = MatMul(q, k)  hidden = Cast<to = 9>(keep)  s = Where(hidden, low, r)", low=-3e38),
         "gemm_packed gemm_packed gemm_packed loop attention",
     ),
+    "attention_with_empty_rows": (
+        attention(
+            "r = MatMul(q, k)  hidden = Cast<to = 9>(keep)  m = Where(hidden, low, zero)  s = Add(r, m)",
+            "u = Softmax(s)  none = IsNaN(u)  p = Where(none, zero, u)",
+            low=-np.inf,
+            zero=0.0,
+        ),
+        "gemm_packed gemm_packed gemm_packed loop attention loop",
+    ),
     "softmax_over_queries": (
         attention("s = MatMul(q, k)", "p = Softmax<axis = 2>(s)"),
         "gemm_packed gemm_packed gemm_packed gemm softmax gemm loop",

@@ -303,7 +303,9 @@ class Builder:
 
 
 def _only_moves(load: Expr) -> bool:
-    return all(each.op != "tensor" for at in load.args[1:] for each in at.free)
+    """Whether its indexes are short, and read no memory."""
+    direct = all(each.op != "tensor" for at in load.args[1:] for each in at.free)
+    return direct and len(list(parts(load))) <= 4 * MAX_RANK
 
 
 def _storage_order(value: Expr, indexes: Sequence[Expr]) -> list[int] | None:

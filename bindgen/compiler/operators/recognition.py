@@ -3,12 +3,12 @@
 Each looks back from its last node. What it replaces is then dead, unless something else reads it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bindgen.compiler.ir.builder import Builder
+from bindgen.compiler.ir.builder import Builder, reduce
 from bindgen.compiler.ir.expr import Expr, const, select
 from bindgen.compiler.ir.kernels import Attention
 from bindgen.compiler.ir.tensor import Tensor, constant, layout
@@ -16,7 +16,7 @@ from bindgen.compiler.ir.types import BOOL, FLOAT32
 from bindgen.compiler.operators.node import Node, shortcut
 from bindgen.compiler.operators.normalization import log_softmax, standardised
 from bindgen.compiler.operators.products import swapped
-from bindgen.compiler.operators.shapes import broadcast, elementwise, expanded
+from bindgen.compiler.operators.shapes import broadcast, elementwise, expanded, stretched
 
 # Adding a score to a number as low as this leaves it as it is.
 _MASKED = -1e30
@@ -156,22 +156,41 @@ def _chooser(kept: bool) -> Callable[..., Expr]:
     return lambda mask, test, low: select(test if kept else ~test, mask, low)
 
 
+def _emptied_rows(weights: Tensor) -> tuple[Tensor, Tensor | None]:
+    """The softmax and the test, if rows that see no key are set to zero. It tests for NaN, or by rows."""
+    test, zero, plain = _inputs(weights, "Where") or (None, None, None)
+    if not (test and zero and plain) or _number(zero) != 0 or plain.shape != weights.shape:
+        return weights, None
+    by_rows = _inputs(test, "IsNaN") == [plain] or test.shape[-1:] == (const(1),)
+    return (plain, test) if by_rows else (weights, None)
+
+
 @shortcut("MatMul")
 def attention(b: Builder, node: Node) -> Tensor | None:
-    weights, v = node.all
+    (weights, empty), v = _emptied_rows(node[0]), node[1]
     if weights.element is not FLOAT32 or weights.rank not in (3, 4) or not 2 <= v.rank <= weights.rank:
         return None
     sources = _inputs(weights, "Softmax")
-    if (
-        not sources
-        or weights.origin.axis(weights.rank) != weights.rank - 1
-        or not (found := _scores(b, sources[0]))
-    ):
+    if not sources or weights.origin.axis(weights.rank) != weights.rank - 1:
         return None
-    batch, (queries, keys) = broadcast(b, weights.shape[:-2], v.shape[:-2]), weights.shape[-2:]
+    if not (found := _scores(b, sources[0])) or weights.size == 0 or found.q.shape[-1] == 0:
+        return None
+    y = _attended(b, found, v, weights.shape)
+    if empty is None:
+        return y
+    v, by_nan = expanded(b, v, [*y.shape[:-2], *v.shape[-2:]]), _inputs(empty, "IsNaN") == [weights]
+
+    def element(*at: Expr) -> Expr:
+        # Weights of zero give zero, unless a value is not finite.
+        nothing = reduce("add", [v.shape[-2]], lambda k: v[*at[:-2], k, at[-1]] * 0)
+        return select(y[at].ne(y[at]) if by_nan else stretched(empty, at, y.shape), nothing, y[at])
+
+    return b.map(y.shape, FLOAT32, element)
+
+
+def _attended(b: Builder, found: _Scores, v: Tensor, shape: Sequence[Expr]) -> Tensor:
+    batch, (queries, keys) = broadcast(b, shape[:-2], v.shape[:-2]), shape[-2:]
     depth, size = found.q.shape[-1], v.shape[-1]
-    if keys == 0 or depth == 0:
-        return None
     b.same(keys, v.shape[-2], "the inner dimensions")
     q_part = _heads(b, found.q, [*batch, queries, depth])
     k_part = _heads(b, swapped(b, found.k), [*batch, keys, depth])

@@ -41,6 +41,9 @@ def _is_read_once(maker: s.Map, reader: s.Map | None) -> bool:
     loops = [part for part in theirs if part.op == "reduce"]
     if loops and any(part.op == "reduce" for part in own):
         return False
+    # Each use of an index would copy the reader's arithmetic for it.
+    if len(list(parts(*found[0].args[1:]))) * sum(part.op == "floordiv" for part in own) > _MAX_PARTS:
+        return False
     count = reader.target.size * product([each.args[0] for each in loops if each.args[1] in found[0].free])
     return count is maker.target.size or (count <= maker.target.size) == 1
 

@@ -3,7 +3,7 @@
 use minilm::{Model, TensorView};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let model = Model::new(2)?;
+    let model = Model::new_with(2)?;
     for batch in std::env::args().skip(1) {
         let ids: Vec<i64> = batch.split([',', '/']).map(str::parse).collect::<Result<_, _>>()?;
         let mask: Vec<i64> = ids.iter().map(|&id| i64::from(id != 0)).collect();
