@@ -1,16 +1,13 @@
 #include "graph/chain.h"
 
-#include <algorithm>
-#include <cstring>
-
 #include "autograd/autograd.h"
 #include "base/loop.h"
 #include "base/threads.h"
+#include "graph/program.h"
 
 namespace nd {
 namespace {
 
-constexpr int64_t BLOCK_BYTES = 4096;
 // Below this, setting up costs more than fusing saves.
 constexpr int64_t FEWEST = 2048;
 // The gradient runs the chain again on pieces of this many elements.
@@ -26,88 +23,6 @@ Array one_by_one(const Chain &chain, Arrays values) {
     for (const Chain::Link &link : chain.links) values.push_back(apply_link(link, values));
     return values.back();
 }
-
-// What is left to do for each block, once the links with smaller results have been computed whole.
-class Program {
-public:
-    // `values` is null for each link that is left.
-    Program(const Chain &chain, const Arrays &values, const Array &out)
-        : operands{out}, size_(out.item_size()) {
-        Dims last_use = Dims::filled(values.size(), -1), place = last_use, free;
-        for (int64_t at = chain.input_count; at < values.size(); ++at)
-            for (int64_t each : values[at] ? Dims() : chain.links[at - chain.input_count].operands)
-                last_use[each] = at;
-        for (int64_t at = 0; at < values.size(); ++at) {
-            if (!values[at] || last_use[at] < 0) continue;
-            place[at] = operands.size();
-            operands.push_back(cast(values[at], out.dtype()));
-        }
-        places_ = operands.size();
-        for (int64_t at = chain.input_count; at < values.size(); ++at) {
-            if (values[at]) continue;
-            const Chain::Link &link = chain.links[at - chain.input_count];
-            for (int64_t each : link.operands)
-                if (!values[each] && last_use[each] == at) {
-                    free.push_back(place[each]);
-                    last_use[each] = -1;
-                }
-            if (free.empty()) free.push_back(places_++);
-            place[at] = at + 1 == values.size() ? 0 : free.back();
-            free.erase(free.size() - 1);
-            steps_.push_back({size_ == 4 ? link.single : link.twice, place[at], place[link.operands[0]],
-                              place[link.operands.back()], link.operands.size() == 2});
-        }
-    }
-
-    void run(char *const *data, const int64_t *strides, int64_t count) const {
-        // Each place is an operand or a buffer, and holds either a block of elements or a single one.
-        static thread_local std::vector<char> memory;
-        memory.resize(std::max<size_t>(memory.size(), (places_ + 1) * BLOCK_BYTES));
-        char *buffers = memory.data() + -uintptr_t(memory.data()) % 64, *at[MOST_PLACES];
-        bool single[MOST_PLACES];
-        for (int64_t i = 0; i < places_; ++i) at[i] = buffers + i * BLOCK_BYTES;
-        for (int64_t done = 0, most = BLOCK_BYTES / size_; done < count; done += most) {
-            const int64_t length = std::min(most, count - done);
-            for (int64_t i = 0; i < operands.size(); ++i) {
-                char *first = data[i] + done * strides[i];
-                single[i] = !strides[i];
-                single[i] || strides[i] == size_ ? void(at[i] = first)
-                                                 : gather(at[i], first, strides[i], length);
-            }
-            for (const Step &step : steps_) {
-                // A single value that is about to be overwritten is set aside.
-                double held[2];
-                const void *in[] = {at[step.first], at[step.second]};
-                const unsigned singles = single[step.first] | single[step.second] << 1;
-                for (int i = 0; i < 2; ++i)
-                    if (singles >> i & 1) in[i] = std::memcpy(held + i, in[i], size_);
-                single[step.out] = singles == 3;
-                step.row(at[step.out], in, step.binary && singles != 3 ? singles : 0,
-                         singles == 3 ? 1 : length);
-            }
-            if (single[0]) gather(at[0] + size_, at[0], 0, length - 1);
-        }
-    }
-
-    // The result, and then what it is computed from.
-    Arrays operands;
-
-private:
-    static constexpr size_t MOST_PLACES = 3 * Chain::LONGEST + 2;
-    struct Step {
-        Row row;
-        int64_t out, first, second;
-        bool binary;
-    };
-
-    void gather(char *to, const char *from, int64_t stride, int64_t count) const {
-        for (int64_t i = 0; i < count; ++i, from += stride)
-            size_ == 4 ? std::memcpy(to + 4 * i, from, 4) : std::memcpy(to + 8 * i, from, 8);
-    }
-
-    int64_t size_, places_;
-    Small<Step, 8> steps_;
-};
 
 // Null where the operands do not suit.
 Array fused(const Chain &chain, const Arrays &inputs, bool may_reuse) {
@@ -131,9 +46,10 @@ Array fused(const Chain &chain, const Arrays &inputs, bool may_reuse) {
         if (smaller && values.back().dtype() != dtype) return {};
     }
     Program program(chain, values, out ? out : empty(shape, dtype));
-    for_each_row(shape, program.operands, [&](char *const *data, const int64_t *strides, int64_t length) {
-        program.run(data, strides, length);
-    });
+    auto row = [&](char *const *data, const int64_t *steps, int64_t length) {
+        program.run(data, steps, length);
+    };
+    for_each_row(shape, program.operands, row, GRAIN / ROUND_BYTES * ROUND_BYTES);
     return program.operands[0];
 }
 
