@@ -15,6 +15,7 @@ PROGRAMS = {
     "every_function": ("every_function.c", "arguments.c", "arrays.c"),
     "by_hand": ("by_hand.c",),
     "threaded": ("threaded.c",),
+    "racing": ("racing.c",),
 }
 ADDRESS = pytest.param("address,undefined", marks=pytest.mark.full)
 THREAD = pytest.param("thread", marks=pytest.mark.full)
@@ -72,8 +73,13 @@ def test_the_other_functions(execute, sanitizers):
 
 
 @pytest.mark.parametrize("sanitizers", ["", ADDRESS, THREAD])
-def test_threads_share_arrays_gradients_generators_and_the_pool(execute, sanitizers):
+def test_threads_share_arrays_gradients_generators_blocks_graphs_and_the_pool(execute, sanitizers):
     assert execute("threaded", sanitizers).stderr == ""
+
+
+@pytest.mark.parametrize("sanitizers", ["", ADDRESS])
+def test_a_racing_write_to_indexes_never_leads_out_of_bounds(execute, sanitizers):
+    assert execute("racing", sanitizers).stderr == ""
 
 
 def test_no_function_is_left_out():

@@ -244,6 +244,8 @@ Array nonzero_places(const Array &x) {
                 for (int64_t j = i; j < std::min(i + 8, last) && next < end; ++j) visit(j);
             }
         }
+        // Some are left only if another thread has changed the mask since it was counted.
+        while (next < end) *next++ = first;
     });
     return places;
 }

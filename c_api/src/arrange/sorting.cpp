@@ -130,6 +130,8 @@ Array sorted(const Array &x, int64_t axis, bool descending) {
 
 Array sorting_order(const Array &x, int64_t axis, bool descending) {
     Lines lines(cast(x, is(x.dtype(), COMPLEX) ? ND_DTYPE_COMPLEX128 : x.dtype()), axis);
+    // Ranking reads each value several times, and relies on its staying the same.
+    if (!is_private(lines.values)) lines.values = copied(lines.values);
     Array out = empty(lines.values.shape(), ND_DTYPE_INT64);
     auto rank = [&](auto *from) {
         lines.each(rank_line<std::remove_pointer_t<decltype(from)>>, out.data<int64_t>(), from, descending);

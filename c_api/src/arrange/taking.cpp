@@ -27,7 +27,7 @@ struct Repeats {
     Repeats(const Array &x, const Array &given, int64_t axis) : length(x.length(axis)) {
         if (given.ndim() > 1 || (given.size() != 1 && given.size() != length))
             fail(ND_ERROR_SHAPE, "there must be one count, or one for each of the ", length, " elements");
-        counts = contiguous(as_indexes(given));
+        counts = copied(as_indexes(given)); // Another thread may change the original after the check.
         step = counts.size() != 1;
         for (int64_t i = 0; i < counts.size(); ++i) {
             int64_t count = counts.data<int64_t>()[i];

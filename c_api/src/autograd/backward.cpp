@@ -139,8 +139,12 @@ void backward(const Array &y, const Array &seed, bool retain_graph) {
     WithModes paused;
     auto inboxes = reachable_from(root.node.get());
     Array &first = inboxes[root.node.get()].grads[root.output];
-    first = empty(y.shape(), y.dtype());
-    copy_into(first, seed ? seed : scalar(1));
+    if (seed && !seed->weak && seed.shape() == y.shape() && seed.dtype() == y.dtype()) {
+        first = alias(seed);
+    } else {
+        first = empty(y.shape(), y.dtype());
+        copy_into(first, seed ? seed : scalar(1));
+    }
 
     // Leaves are written last, so that a failure leaves every gradient as it was.
     std::vector<Node *> ready{root.node.get()}, leaves;

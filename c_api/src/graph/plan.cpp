@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/basics.h"
+
 namespace nd {
 namespace {
 
@@ -44,6 +46,8 @@ Plan::Plan(Graph recorded) : graph(std::move(recorded)) {
         if (members.size() > 1) add_chain(members);
     }
     for (const Graph::Node &node : graph.nodes) uses_batch_ |= !node.per_batch.items.empty();
+    for (const Graph::Constant &each : graph.constants)
+        if (each.name.empty()) literals_.insert(each.value->storage);
     find_last_uses();
 }
 
@@ -105,8 +109,9 @@ int64_t Plan::checked_batch(const Arrays &inputs) const {
 Arrays Plan::run(const Arrays &inputs, const Arrays &constants) const {
     const int64_t batch = checked_batch(inputs);
     const Modes outer = modes();
-    if (uses_batch_ && outer.tracer)
-        for (const Array &each : inputs) outer.tracer->measuring(each);
+    // A graph that is recorded around this one takes over its numbers, which hold only for these lengths.
+    for (int64_t i = 0; outer.tracer && i < inputs.size(); ++i)
+        if (uses_batch_ || !graph.inputs[i].batched) outer.tracer->measuring(inputs[i]);
     Arrays values = Arrays::filled(graph.value_count(), {});
     std::copy(constants.begin(), constants.end(), std::copy(inputs.begin(), inputs.end(), values.begin()));
     for (const Step &step : steps_) {
@@ -126,7 +131,9 @@ Arrays Plan::run(const Arrays &inputs, const Arrays &constants) const {
         for (int64_t each : step.unused) values[each] = {};
     }
     Arrays outputs;
-    for (int64_t each : graph.outputs) outputs.push_back(values[each]);
+    // The caller may change an output, which must not change the next run.
+    for (int64_t each : graph.outputs)
+        outputs.push_back(literals_.count(values[each]->storage) ? copy(values[each]) : values[each]);
     return outputs;
 }
 

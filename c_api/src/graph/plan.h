@@ -2,6 +2,8 @@
 // the next step finds it in the allocator and in the cache.
 #pragma once
 
+#include <unordered_set>
+
 #include "graph/chain.h"
 #include "graph/graph.h"
 
@@ -33,6 +35,8 @@ private:
     int64_t checked_batch(const Arrays &inputs) const;
 
     std::vector<Step> steps_;
+    // The memory of the constants that are not parameters.
+    std::unordered_set<const Storage *> literals_;
     bool uses_batch_ = false;
 };
 

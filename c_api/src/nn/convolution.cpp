@@ -68,13 +68,15 @@ Array input_gradient(const Backward &b, const ndk_conv_shape &s, const Array &dy
     return dx;
 }
 
-Array weight_gradient(const Backward &b, const ndk_conv_shape &s, const Array &dy) {
+// It fills `dbias` too, unless that is null.
+Array weight_gradient(const Backward &b, const ndk_conv_shape &s, const Array &dy, const Array &dbias) {
     Array x = contiguous(b.input(0), dy.dtype());
     if (dy.dtype() == ND_DTYPE_FLOAT32) {
         ndk_context context = kernel_context();
         Array dw = empty(b.shape(1), dy.dtype()),
               room = scratch(ndk_conv_backward_weights_scratch(&context, &s));
-        ndk_conv_backward_weights(&context, &s, floats(x), floats(dy), floats(dw), nullptr, floats(room));
+        ndk_conv_backward_weights(&context, &s, floats(x), floats(dy), floats(dw), floats(dbias),
+                                  floats(room));
         return dw;
     }
     Array dw = zeros(b.shape(1), dy.dtype());
@@ -86,8 +88,11 @@ Array weight_gradient(const Backward &b, const ndk_conv_shape &s, const Array &d
 Arrays gradient(const Backward &b) {
     ndk_conv_shape s = shape_of(b.shape(0), b.shape(1), b.attrs());
     Array dy = contiguous(b.grad());
-    return {b.needs(0) ? input_gradient(b, s, dy) : Array(), b.needs(1) ? weight_gradient(b, s, dy) : Array(),
-            b.needs(2) ? sum(sum(dy, Dims{2, 3}), Dims{0}) : Array()};
+    const bool together = b.needs(1) && b.needs(2) && dy.dtype() == ND_DTYPE_FLOAT32;
+    Array dbias = together ? scratch(s.out_channels) : Array();
+    Array dw = b.needs(1) ? weight_gradient(b, s, dy, dbias) : Array();
+    if (b.needs(2) && !together) dbias = sum(sum(dy, Dims{2, 3}), Dims{0});
+    return {b.needs(0) ? input_gradient(b, s, dy) : Array(), dw, dbias};
 }
 
 const Op CONV("Conv", forward, gradient, SAVES_INPUTS);

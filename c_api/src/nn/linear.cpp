@@ -63,7 +63,7 @@ Array linear(const Array &x, const Array &weight, const Array &bias) {
 
 Array embedding(const Array &indices, const Array &weight) {
     require_rank(weight, 2, "weight");
-    return take(weight, apply(INDEXES_BELOW, {indices}, {{"count", weight.length(0)}}), 0);
+    return take(weight, apply(INDEXES_BELOW, {indices}, {{"count", measured(weight)[0]}}), 0);
 }
 
 } // namespace nd

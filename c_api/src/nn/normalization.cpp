@@ -30,9 +30,7 @@ double epsilon_of(const Attrs &attrs) { return require_between(attrs.real("epsil
 Array column(const Array &x) { return x ? shaped(x, {x.size(), 1}) : x; }
 
 void move_towards(const Array &running, const Array &target, double momentum) {
-    Array moved = running + (target - running) * scalar(momentum);
-    will_write(running);
-    copy_into(running, moved);
+    copy_into(running, running + (target - running) * scalar(momentum));
 }
 
 // Its inputs are x, weight, bias and the running statistics, which are the only inputs that any Op writes to.
@@ -59,8 +57,10 @@ Arrays batch_forward(const Arrays &given, const Attrs &attrs) {
             centre = mean(cube, Dims{0, 2});
             variance = mean(square(cube - column(centre)), Dims{0, 2});
         }
-        require_kind(given[3].dtype(), FLOATING);
-        require_kind(given[4].dtype(), FLOATING);
+        for (const Array &running : given.slice(3, 5)) {
+            require_kind(running.dtype(), FLOATING);
+            will_write(running);
+        }
         move_towards(given[3], centre, momentum);
         move_towards(given[4], variance * scalar(samples / (samples - 1)), momentum);
     }

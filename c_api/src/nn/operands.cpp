@@ -44,7 +44,7 @@ void require_shape(const Array &x, const Dims &shape, const char *name) {
 
 Array indexes_below(const Array &indexes, int64_t count, const char *name) {
     require_kind(indexes.dtype(), INTEGRAL);
-    Array made = contiguous(indexes, ND_DTYPE_INT64);
+    Array made = copied(indexes, ND_DTYPE_INT64); // Another thread may change the original after the check.
     for (const int64_t *at = made.data<int64_t>(), *end = at + made.size(); at != end; ++at)
         if (*at < 0 || *at >= count) fail(ND_ERROR_INDEX, name, " ", *at, " is not from 0 to ", count - 1);
     return made;

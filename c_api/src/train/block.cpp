@@ -44,12 +44,12 @@ Array Block::forward(const Array &x) { return only(forward_all({x}), "output"); 
 
 void Block::declare(const std::string &name, bool trainable, const Array &value) {
     parameters_.push_back({name, value, trainable});
+    parameter_at_.emplace(name, parameters_.size() - 1);
 }
 
 Block::Parameter *Block::find(const std::string &name) {
-    for (Parameter &each : parameters_)
-        if (each.name == name) return &each;
-    return nullptr;
+    auto at = parameter_at_.find(name);
+    return at == parameter_at_.end() ? nullptr : &parameters_[at->second];
 }
 
 Array Block::parameter(const std::string &name, const Dims &shape, nd_dtype dtype,
@@ -62,7 +62,8 @@ Array Block::parameter(const std::string &name, const Dims &shape, nd_dtype dtyp
         auto chosen = initializers_.find(name);
         Array value =
             initial_values(chosen == initializers_.end() ? initializer : chosen->second, shape, dtype);
-        if (!found) found = &parameters_.emplace_back(Parameter{name, {}, true});
+        if (!found) declare(name);
+        found = find(name);
         if (found->trainable) attach_grad(value);
         found->value = value;
     }
@@ -95,8 +96,7 @@ void Block::walk(Fn<void(Block &, const std::string &, int)> visit) const {
 void Block::add_child(const std::string &name, const BlockPtr &child) {
     require_name(name);
     Held held(structure);
-    for (const auto &each : children_)
-        if (each.first == name) fail(ND_ERROR_VALUE, "the block already has a child called '", name, "'");
+    if (child_at_.count(name)) fail(ND_ERROR_VALUE, "the block already has a child called '", name, "'");
     child->walk([&](Block &inner, const std::string &, int depth) {
         if (&inner == this) fail(ND_ERROR_VALUE, "a block cannot hold itself");
         if (depth_ + 1 + depth > DEEPEST)
@@ -106,13 +106,13 @@ void Block::add_child(const std::string &name, const BlockPtr &child) {
         inner.depth_ = std::max(inner.depth_, depth_ + 1 + depth);
     });
     children_.emplace_back(name, child);
+    child_at_.emplace(name, children_.size() - 1);
 }
 
 BlockPtr Block::child(const std::string &path) const {
     Held held(structure);
     auto [owner, name] = const_cast<Block *>(this)->owner_of(path);
-    for (size_t i = 0; owner && i < owner->children_.size(); ++i)
-        if (owner->children_[i].first == name) return owner->children_[i].second;
+    if (owner && owner->child_at_.count(name)) return owner->children_[owner->child_at_.at(name)].second;
     fail(ND_ERROR_VALUE, "the block has no child called '", path, "'");
 }
 
@@ -128,9 +128,9 @@ std::pair<Block *, std::string> Block::owner_of(const std::string &path) {
     size_t dot = path.find('.');
     // A graph has no children, and its own parameters have dots in their names.
     if (dot == path.npos || find(path)) return {this, path};
-    for (const auto &[name, inner] : children_)
-        if (!path.compare(0, dot, name)) return inner->owner_of(path.substr(dot + 1));
-    return {nullptr, ""};
+    auto at = child_at_.find(path.substr(0, dot));
+    if (at == child_at_.end()) return {nullptr, ""};
+    return children_[at->second].second->owner_of(path.substr(dot + 1));
 }
 
 NamedArrays Block::parameters() const {
@@ -170,8 +170,8 @@ void Block::assign(const NamedArrays &values, bool complete) {
         });
     for (int64_t i = 0; i < copies.size(); ++i) {
         auto [owner, name] = owner_of(values[i].first);
+        if (!owner->find(name)) owner->declare(name);
         Parameter *found = owner->find(name);
-        if (!found) found = &owner->parameters_.emplace_back(Parameter{name, {}, true});
         // One that exists is changed in place, since graphs and users hold it.
         if (found->value) {
             will_write(found->value);

@@ -45,7 +45,8 @@ public:
 protected:
     virtual Arrays run(const Arrays &inputs) = 0;
     bool is_frozen() const;
-    // Names a parameter before its shape is known, so that it can be loaded. Only for constructors.
+    // Names a parameter before its shape is known, so that it can be loaded. After the constructor, it needs
+    // the lock.
     void declare(const std::string &name, bool trainable = true, const Array &value = {});
 
 private:
@@ -62,6 +63,8 @@ private:
 
     std::vector<Parameter> parameters_;
     std::vector<std::pair<std::string, BlockPtr>> children_;
+    // Where each name is in those two.
+    std::map<std::string, size_t> parameter_at_, child_at_;
     std::map<std::string, nd_initializer> initializers_;
     bool frozen_ = false;
     // The most blocks that lie above this one.

@@ -1,5 +1,7 @@
 #include "train/optimizer.h"
 
+#include <set>
+
 #include "autograd/autograd.h"
 #include "base/threads.h"
 #include "nn/nn.h"
@@ -57,8 +59,11 @@ void Optimizer::step(const NamedArrays &parameters) {
     if (modes().tracer) fail(ND_ERROR_STATE, "an optimizer's step cannot be part of a graph");
     WithModes paused;
     Held held(lock_);
+    // Whatever can be refused is, before anything changes.
+    std::vector<std::pair<Array, Memory *>> due;
+    std::set<const nd_array *> seen;
     for (const auto &[name, value] : parameters) {
-        if (!is_leaf(value) || !peek_grad(value)) continue;
+        if (!is_leaf(value) || !peek_grad(value) || !seen.insert(value.get()).second) continue;
         Memory &memory = memories_[name];
         Array *running[] = {&memory.first, &memory.second};
         for (int i = 0; i < moments(); ++i) {
@@ -69,9 +74,12 @@ void Optimizer::step(const NamedArrays &parameters) {
                      ", and now it is ", value.shape(), ": give each block an optimizer of its own");
         }
         will_write(value);
+        due.emplace_back(value, &memory);
+    }
+    for (const auto &[value, memory] : due) {
         Array flat = contiguous(value), grad = take_grad(value);
         if (!grad) continue; // Another thread took it.
-        follow(rule_, flat, contiguous(grad), memory.first, memory.second, ++memory.steps);
+        follow(rule_, flat, contiguous(grad), memory->first, memory->second, ++memory->steps);
         if (!value->contiguous) copy_into(value, flat);
     }
 }

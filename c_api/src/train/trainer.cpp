@@ -73,8 +73,8 @@ bool finish_epoch(nd_trainer &trainer, const Array &x, const Array &y, int64_t b
         WithSeed seeded(trainer.seed, 2 * epoch + 1);
         order = permutation(samples);
     }
-    if (trainer.position >= samples) trainer.position = 0;
     while (trainer.epochs == epoch) {
+        if (trainer.position >= samples) trainer.position = 0;
         int64_t first = trainer.position, last = first + std::min(batch_size, samples - first);
         auto batch = [&](const Array &all) {
             return order ? take(all, slice(order, 0, first, last), 0) : slice(all, 0, first, last);

@@ -1,4 +1,5 @@
-/* Several threads share arrays, a gradient, a generator and the pool, while one more changes the settings. */
+/* Several threads share arrays, a gradient, a generator, blocks, a graph and the pool, while one more changes
+ * the settings. */
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -6,11 +7,16 @@
 
 #include "check.h"
 
-enum { THREADS = 4, ROUNDS = 6, SIDE = 200, DRAWS = 50, RESULTS = 6 };
+enum { THREADS = 4, ROUNDS = 6, SIDE = 200, DRAWS = 50, RESULTS = 6, UNITS = 32 };
 
 static nd_array *shared, *weights;
 static nd_generator *generator;
 static double expected[RESULTS], drawn[THREADS * ROUNDS * DRAWS];
+/* Each round's block is new, so the threads race to make its parameters. */
+static nd_block *recorded, *unmade[ROUNDS];
+static nd_cached_op *graph;
+static double predicted, first_results[ROUNDS][THREADS];
+static atomic_int arrived;
 static atomic_bool done;
 
 /* Frees `x`. */
@@ -45,6 +51,56 @@ static void train(void) {
     nd_array_free(twice);
 }
 
+/* x * x + x, which a graph fuses. */
+static int polynomial(void *unused, nd_call *call) {
+    nd_array *x, *square, *y;
+    OK(nd_call_input(call, 0, &x));
+    OK(nd_multiply(x, x, &square));
+    OK(nd_add(square, x, &y));
+    OK(nd_call_add_output(call, y));
+    nd_array_free(x), nd_array_free(square), nd_array_free(y);
+    return 0;
+}
+
+static nd_block *network(void) {
+    nd_block *layers[3], *whole;
+    OK(nd_block_dense(UNITS, true, &layers[0]));
+    OK(nd_block_custom(polynomial, NULL, NULL, &layers[1]));
+    OK(nd_block_dense(1, true, &layers[2]));
+    OK(nd_block_sequential((const nd_block *const *)layers, COUNT_OF(layers), &whole));
+    for (size_t i = 0; i < COUNT_OF(layers); ++i) nd_block_free(layers[i]);
+    return whole;
+}
+
+/* Runs the block, or else the graph. It adds SIDE to the gradient of the last bias. */
+static double predict(const nd_block *block) {
+    nd_array *y;
+    nd_autograd_set_recording(true);
+    OK(block ? nd_block_forward(block, shared, &y) : nd_cached_op_forward(graph, shared, &y));
+    nd_autograd_set_recording(false);
+    OK(nd_backward(y, NULL, false));
+    return total_of(y);
+}
+
+static void run_blocks(int round, int self) {
+    nd_array *y;
+    for (++arrived; arrived < (round + 1) * THREADS;) sched_yield();
+    first_results[round][self] = predict(unmade[round]);
+    CHECK(predict(recorded) == predicted);
+    CHECK(predict(NULL) == predicted);
+    OK(nd_cached_op_forward(graph, shared, &y));
+    CHECK(total_of(y) == predicted);
+}
+
+/* No gradient was lost, as one for a parameter that was made twice would be. Frees the block. */
+static void check_runs(nd_block *block, int runs) {
+    nd_array *bias, *grad;
+    OK(nd_block_parameter(block, "2.bias", &bias));
+    OK(nd_get_grad(bias, &grad));
+    CHECK(total_of(grad) == runs * SIDE);
+    nd_array_free(bias), nd_block_free(block);
+}
+
 static double draw(nd_generator *from) {
     nd_array *x;
     OK(nd_random_uniform(NULL, 0, 0, 1, ND_DTYPE_FLOAT64, from, &x));
@@ -64,6 +120,7 @@ static void *work(void *argument) {
         nd_array_free(shared);
         CHECK(!memcmp(totals, expected, sizeof totals));
         train();
+        run_blocks(round, self);
         for (int i = 0; i < DRAWS; ++i) drawn[(self * ROUNDS + round) * DRAWS + i] = draw(generator);
         CHECK(strstr(nd_last_error(), own));
     }
@@ -104,6 +161,9 @@ int main(void) {
     OK(nd_generator_new(7, &generator));
     OK(nd_set_threads(1));
     compute(expected);
+    for (int round = 0; round < ROUNDS; ++round) unmade[round] = network();
+    predicted = predict(recorded = network());
+    OK(nd_cached_op_new(recorded, (const nd_array *const *)&shared, 1, false, &graph));
 
     pthread_t workers[THREADS], meddler;
     CHECK(!pthread_create(&meddler, NULL, meddle, NULL));
@@ -116,6 +176,13 @@ int main(void) {
     OK(nd_get_grad(weights, &grad));
     CHECK(total_of(grad) == 2.0 * THREADS * ROUNDS * SIDE * SIDE);
     check_draws();
+    for (int round = 0; round < ROUNDS; ++round) {
+        const double alone = predict(unmade[round]);
+        for (int i = 0; i < THREADS; ++i) CHECK(first_results[round][i] == alone);
+        check_runs(unmade[round], THREADS + 1);
+    }
+    check_runs(recorded, 1 + 2 * THREADS * ROUNDS);
+    nd_cached_op_free(graph);
     nd_array_free(shared), nd_array_free(weights), nd_generator_free(generator);
     CHECK(nd_memory_in_use() == 0);
 }

@@ -140,6 +140,43 @@ def test_fused_chains_give_the_same_bits_and_gradients(xp, links, layouts, dtype
         np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-4 * max(1, abs(expected).max()))
 
 
+BINARY = ["add", "subtract", "multiply", "divide"]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from([*BINARY, "negative", "abs", "square", "relu", "sqrt"]),
+            st.integers(0, 20),
+            st.integers(0, 20),
+        ),
+        min_size=2,
+        max_size=12,
+    ),
+    st.sampled_from(LAYOUTS),
+    st.sampled_from([np.float32, np.float64]),
+)
+def test_arithmetic_in_registers_gives_numpys_bits(xp, links, layout, dtype):
+    def function(module, relu, a, b):
+        values = [b, a, a * -0.0]
+        for name, first, second in links:
+            operands = values[-1 - first % 2], values[second % len(values)]
+            apply = relu if name == "relu" else getattr(module, name)
+            values.append(apply(*operands[:: (-1) ** (first // 2)]) if name in BINARY else apply(operands[0]))
+        return values[-1] - values[-2]
+
+    special = [0.0, -0.0, np.inf, -np.inf, np.nan, 1e-40, *np.linspace(-3, 3, 20)]
+    a, b = np.random.default_rng(0).choice(special, (2, 3, 1301)).astype(dtype)
+    inputs = xp.asarray(a), xp.asarray(layout(b))
+    op = xp.CachedOp(block_of(xp, lambda *given: function(xp, xp.nn.relu, *given)), *inputs)
+    with np.errstate(all="ignore"):
+        expected = function(np, lambda x: np.where(x <= 0, 0, x), a, layout(b))
+    found = np.asarray(op.forward_all(*inputs)[0])
+    same(found, expected)
+    same(np.signbit(found[found == 0]), np.signbit(expected[found == 0]))
+
+
 def test_training_through_a_graph_follows_training_the_block(xp, tmp_path):
     x, y = sample(xp, 10, 1, 4, 4), xp.arange(10) % 3
     block = network(xp)
@@ -261,3 +298,22 @@ def test_a_file_that_makes_no_sense_is_refused(xp, tmp_path, version, change, me
     save_file(load_file(FROZEN / "graph.safetensors"), tmp_path / "odd", metadata)
     with pytest.raises(xp.NdcoreError, match=message):
         xp.CachedOp.load(tmp_path / "odd").forward(sample(xp, 2, 1, 4, 4))
+
+
+def test_a_graph_of_fixed_batch_fixes_the_graph_around_it(xp):
+    inner = xp.CachedOp(block_of(xp, lambda x: x * x.shape[0] ** 2), sample(xp, 2, 3))
+    outer = xp.CachedOp(inner.to_block(), sample(xp, 2, 3))
+    same(outer.forward(sample(xp, 2, 3)), sample(xp, 2, 3) * 4)
+    with pytest.raises(ValueError, match="batch size is fixed"):
+        outer.forward(sample(xp, 3, 3))
+
+
+def test_an_embedding_of_an_input_follows_its_length(xp):
+    block = block_of(xp, lambda x: xp.nn.embedding(xp.argmax(x, axis=0), x))
+    same(xp.CachedOp(block, xp.ones((2, 4))).forward(xp.eye(4)), xp.eye(4))
+
+
+def test_changing_an_output_leaves_the_graph_as_it_was(xp):
+    graph = xp.CachedOp(block_of(xp, lambda x: xp.asarray([1.0, 2.0, 3.0])[1:]), sample(xp, 2))
+    graph.forward(sample(xp, 2))[0] = 9
+    assert graph.forward(sample(xp, 2)).tolist() == [2, 3]

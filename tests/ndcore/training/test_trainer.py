@@ -90,3 +90,30 @@ def test_an_optimizer_takes_a_plain_array_to_a_minimum(xp):
         loss.backward()
         optimizer.update("x", x)
     assert x.tolist() == pytest.approx([1, 1])
+
+
+@pytest.mark.parametrize("rule", ["sgd", "adam"])
+def test_moments_without_a_gradient_reach_zero_and_are_never_subnormal(xp, tmp_path, rule):
+    network = xp.Block.dense(1, use_bias=False)
+    optimizer = xp.Optimizer.sgd(0.01, 0.9) if rule == "sgd" else xp.Optimizer.adam(0.01, 0.9, 0.9)
+    training = xp.Trainer(network, "mse", optimizer)
+    training.train_batch(xp.asarray(X), xp.asarray(X[:, :1]))
+    training.fit(xp.zeros((1200, 4), dtype=xp.float32), xp.zeros((1200, 1)), batch_size=1)
+    training.save(tmp_path / "checkpoint")
+    state = load_file(tmp_path / "checkpoint")
+    assert not state["optimizer.weight.first"].any()
+    assert rule == "sgd" or not state["optimizer.weight.second"].any()
+
+
+def test_a_step_that_is_refused_changes_no_parameter(xp):
+    optimizer, x = xp.Optimizer.adam(), xp.asarray(X)
+    first, second = (xp.Block.sequential(xp.Block.dense(2), xp.Block.dense(units)) for units in (1, 3))
+    for network in (first, second):
+        with xp.autograd.record():
+            y = network.forward(x)
+        y.backward()
+    optimizer.step(first)
+    before = second.parameter("0.weight").tolist()
+    with pytest.raises(ValueError, match="an optimizer of its own"):
+        optimizer.step(second)
+    assert second.parameter("0.weight").tolist() == before
