@@ -8,9 +8,10 @@ WITH_JDK = $(if $(BINDGEN_JDK22),,jdk="$$BINDGEN_TOOLS/jdk22/lib/jvm"; [ ! -d "$
 BINDGEN = $(WITH_JDK) .venv/bin/python -m bindgen
 PYTEST = .venv/bin/python -m pytest -n auto --dist loadfile
 DEMO = out/demo
+MINUTES = 10
 C_FILES = find c_api -name '*.[ch]' -o -name '*.cpp'
 
-.PHONY: demo test test-full bench lint format setup setup-base setup-lint setup-full setup-bench
+.PHONY: demo test test-full bench soak lint format setup setup-base setup-lint setup-full setup-bench
 
 test: setup
 	$(PYTEST) -m "not full" $(ARGS)
@@ -20,6 +21,9 @@ test-full: setup-full
 
 bench: setup-bench
 	$(WITH_JDK) .venv/bin/python -m benchmarks $(ONLY)
+
+soak: setup
+	$(WITH_JDK) .venv/bin/python -m benchmarks.soak $(MINUTES)
 
 # Packages SQLite for Java, asks Maven where the package's one dependency is, and runs a program on both.
 demo: setup-base

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
-from benchmarks import arrays, generation, jvm, models, native
+from benchmarks import arrays, generation, jvm, models, native, training
 from benchmarks.parts import PARTS
 from benchmarks.samples import Sample, figures
 from benchmarks.table import NoAllocation, Row, markdown
@@ -59,7 +59,7 @@ def _calls(parts: list[str]) -> str:
 
 
 def main() -> None:
-    known = ["generation", "arrays", "models", *PARTS]
+    known = ["generation", "arrays", "training", "models", *PARTS]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(known)}; the default is all")
     chosen = ",".join(parser.parse_args().parts or known).split(",")
@@ -70,6 +70,8 @@ def main() -> None:
         reports = [_calls(parts)] if parts else []
         if "arrays" in chosen:
             reports.append(arrays.run(OUT / "arrays"))
+        if "training" in chosen:
+            reports.append(training.run(OUT / "training"))
         if "models" in chosen:
             reports.append(models.run(OUT / "models"))
     except BindgenError as error:
