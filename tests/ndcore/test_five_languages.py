@@ -104,8 +104,9 @@ def test_a_new_function_is_generated_in_each_language(extended, tmp_path):
 
 
 @pytest.mark.full
-def test_a_new_function_is_called_from_each_language(extended, core, tmp_path):
+def test_a_new_function_is_called_from_each_language(extended, core, tmp_path, monkeypatch):
     """The function is in a library of its own, on top of the core, which then need not be built again."""
+    monkeypatch.delenv("NDCORE_LIBRARY_PATH", raising=False)
     write_files(tmp_path, {"triple.c": DEFINITION})
     library, out = tmp_path / "libtriple.so", tmp_path / "out"
     linked = (f"-L{core}", "-lndcore", "-Wl,-rpath,$ORIGIN")
