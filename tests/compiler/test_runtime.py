@@ -81,6 +81,11 @@ def batch():
                 all = ConstantOfShape(shape)  y = Slice(all, step, step, axis, step) }""",
                 axis=[0],
             ),
+            "reshaped": parsed(
+                """g (int64[1] shape) => (float[2] y) {
+                all = ConstantOfShape(shape)  more = Exp(all)  y = Reshape(more, two) }""",
+                two=[2],
+            ),
             "divide": parsed("g (int32[n] a, int32[n] b) => (int32[n] y) { y = Div(a, b) }"),
         }
     )
@@ -121,6 +126,12 @@ def test_sizes_that_cannot_be(batch, shape, step, message):
 @pytest.mark.parametrize("step", [-(2**63), -1, 2**63 - 1])
 def test_extreme_slices(batch, step):
     assert batch.run("sizes", np.array([3, 2, 1]), np.array([step]))[0].shape[1:] == (2, 1)
+
+
+def test_nothing_is_written_to_an_output_that_turns_out_too_small(batch):
+    assert batch.run("reshaped", np.array([2]))[0].tolist() == [1, 1]
+    with pytest.raises(RunError, match="a tensor of 10000000 elements cannot take a shape of 2"):
+        batch.run("reshaped", np.array([10_000_000]))
 
 
 def test_integer_division(batch):

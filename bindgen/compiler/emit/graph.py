@@ -47,8 +47,10 @@ class _Writer:
         made = {each.written for each in program.body if isinstance(each, s.Map | s.Kernel)}
         self._placed: dict[Tensor, int] = {}
         for number, port in enumerate(signature.outputs):
-            if not port.found and port.tensor.root.memory in made:
-                self._placed.setdefault(port.tensor.root, number)
+            # Where the sizes might differ, the check of that comes only after the tensor is written.
+            root = port.tensor.root
+            if not port.found and root.memory in made and root.size is port.tensor.size:
+                self._placed.setdefault(root, number)
         self._memory = plan(program, list(self._placed))
         bounds = [kernels.scratch_bound(each) for each in self._kernels]
         varies = self._memory.regions or self._memory.buffers or any(port.found for port in signature.outputs)

@@ -10,6 +10,9 @@ from bindgen.compiler.operators.normalization import per_channel
 from bindgen.compiler.operators.shapes import elementwise, expanded
 from bindgen.compiler.operators.windows import Window, channels_first, channels_last, image, window
 
+# The kernel copies its input with all the padding, so strides, dilations and padding must be modest.
+_LONGEST_STEP = 2048
+
 
 @operator("Conv")
 def convolution(b: Builder, node: Node) -> Tensor:
@@ -28,7 +31,12 @@ def convolved(b: Builder, node: Node, x: Tensor, w: Tensor) -> Tensor:
     b.same(x.shape[1], w.shape[1] * groups, "the input's channels and the weights'")
     b.check((outputs % groups).eq(0), "{} output channels do not divide into {} groups", outputs, groups)
     found = window(b, node, x, w.shape[2:])
-    if x.element.computed is FLOAT32 and x.rank <= 4 and w.size != 0:
+    steps = [
+        *found.strides,
+        *found.dilations,
+        *(pad.data for pad in (*found.before, *found.after) if pad.known),
+    ]
+    if x.element.computed is FLOAT32 and x.rank <= 4 and w.size != 0 and max(steps) <= _LONGEST_STEP:
         return _by_kernel(b, x, b.cast(w, FLOAT32), groups, found)
 
     def element(n: Expr, m: Expr, *at: Expr) -> Expr:

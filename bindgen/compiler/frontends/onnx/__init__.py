@@ -44,6 +44,6 @@ def translate(model: onnx.ModelProto, path: Path, shapes: Shapes) -> Program:
         inputs, dimensions = declare_inputs(b, model.graph, shapes)
         outputs = Graphs(b, model, path.parent).main(inputs)
     except (Misbuilt, Refused) as error:
-        fix = "export the model without what is named or, if a rank depends on a dimension, fix that with --shape"
+        fix = "export the model without what is named or, if a rank varies, fix dimensions with --shape"
         raise BindgenError(Problem(str(error), fix, where)) from None
     return Program(inputs, dimensions, b.body, outputs)
