@@ -95,8 +95,9 @@ class Printer:
         return self.values(root, operands=True)[0]
 
     def store(self, memory: Expr, offset: Expr, value: Expr) -> None:
-        place, text = self.values(make("at", memory.type, (memory, addressed(offset))), value)
-        self.line(f"{place.removesuffix(' != 0')} = {text};")
+        # The place is not a load, or it would share a name with one that the value has.
+        place, text = self.values(make("place", memory.type, (memory, addressed(offset))), value)
+        self.line(f"{place} = {text};")
 
     def _value(self, e: Expr, *, address: bool = False) -> str:
         if e.known:
@@ -107,7 +108,8 @@ class Printer:
             return self.name(e)
         if e not in self._computed:
             text = self._spelled(e, address)
-            if not text.isidentifier() and (self._uses[e] > 1 or (len(text) > _LONGEST and e.op != "at")):
+            long = len(text) > _LONGEST and e.op not in ("at", "place")
+            if not text.isidentifier() and (self._uses[e] > 1 or long):
                 text, value = self.fresh("x"), text
                 self.line(f"const {e.type.c} {text} = {bare(value)};")
             self._computed[e] = text
@@ -115,9 +117,9 @@ class Printer:
 
     def _spelled(self, e: Expr, address: bool) -> str:
         match e.op:
-            case "at":
+            case "at" | "place":
                 text = f"{self._value(e.args[0])}[{bare(self._value(e.args[1], address=True))}]"
-                return f"({text} != 0)" if e.type is BOOL else text
+                return f"({text} != 0)" if e.type is BOOL and e.op == "at" else text
             case "sum" | "product":
                 found = terms(e)
                 wraps = not address and sum(_magnitude(c, key) for key, c in found.items()) > INT64.highest

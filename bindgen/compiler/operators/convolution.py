@@ -4,7 +4,7 @@ from bindgen.compiler.ir.builder import Builder, reduce
 from bindgen.compiler.ir.expr import Expr, select
 from bindgen.compiler.ir.kernels import PANEL, Convolution
 from bindgen.compiler.ir.tensor import Tensor
-from bindgen.compiler.ir.types import FLOAT32, MAX_DIMENSION, Refused
+from bindgen.compiler.ir.types import FLOAT32, MAX_DIMENSION, Refused, Type
 from bindgen.compiler.operators.node import Node, need_rank, operator
 from bindgen.compiler.operators.normalization import per_channel
 from bindgen.compiler.operators.shapes import elementwise, expanded
@@ -17,10 +17,13 @@ _LONGEST_STEP = 2048
 @operator("Conv")
 def convolution(b: Builder, node: Node) -> Tensor:
     x = need_rank(node[0], 3)
-    y = convolved(b, node, x, node[1])
-    if node.optional(2) is None:
-        return b.cast(y, x.element)
-    return elementwise(b, x.element, Expr.__add__, y, expanded(b, per_channel(b, node[2], y), y.shape))
+    return biased(b, convolved(b, node, x, node[1]), node.optional(2), x.element)
+
+
+def biased(b: Builder, y: Tensor, bias: Tensor | None, element: Type) -> Tensor:
+    if bias is None:
+        return b.cast(y, element)
+    return elementwise(b, element, Expr.__add__, y, expanded(b, per_channel(b, bias, y), y.shape))
 
 
 def convolved(b: Builder, node: Node, x: Tensor, w: Tensor) -> Tensor:

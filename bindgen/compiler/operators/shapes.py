@@ -38,6 +38,13 @@ def fit(b: Builder, x: Tensor, shape: Sequence[Expr]) -> Tensor:
     return x
 
 
+def same_shape(b: Builder, shape: Sequence[Expr], other: Sequence[Scalar], what: str) -> None:
+    if len(shape) != len(other):
+        raise Refused(f"an input has rank {len(shape)}, and needs rank {len(other)}")
+    for size, needed in zip(shape, other, strict=True):
+        b.same(size, needed, what)
+
+
 def stretched(x: Tensor, at: Sequence[Expr], shape: Sequence[Expr]) -> Expr:
     """The element of `x` that broadcasting to `shape` puts at these indexes."""
     axes = zip(at[len(at) - x.rank :], x.shape, shape[len(shape) - x.rank :], strict=True)
