@@ -103,7 +103,7 @@ def einsum(b: Builder, node: Node) -> Tensor:
 def determinant(b: Builder, node: Node) -> Tensor:
     """By elimination with partial pivoting."""
     x = need_rank(node[0], 2)
-    n = b.same(*x.shape[-2:], what="the numbers of rows and of columns")
+    n = b.same(x.shape[-2], x.shape[-1], "the numbers of rows and of columns")
     y, a = b.buffer(x.shape[:-2], x.element), b.buffer([n, n], FLOAT64)
     with b.loops(y.shape) as at:
         b.fill(a, lambda i, j: x[*at, i, j])

@@ -107,7 +107,7 @@ def _integer_convolution(
 ) -> Tensor:
     need_rank(w, need_rank(x, 3).rank, x.rank)
     # The kernel for full 3x3 windows is Winograd's, which rounds.
-    direct = w.shape[2:] != (3, 3) or (w.shape[1] == 1 and node.get("group") > 1)
+    direct = any(size != 3 for size in w.shape[2:]) or (w.shape[1] == 1 and node.get("group") > 1)
     fast = w.fixed_shape is not None and direct and product(w.shape[1:]).data <= _EXACT_DEPTH
     element = FLOAT32 if fast else INT32
     x, w = _centred(b, x, x_zero, x.rank - 2, element), _centred(b, w, w_zero, w.rank - 1, element)

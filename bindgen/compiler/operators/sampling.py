@@ -111,7 +111,7 @@ def align_regions(b: Builder, node: Node) -> Tensor:
     centred = node.choice("coordinate_transformation_mode", "output_half_pixel", "half_pixel") == "half_pixel"
     averages, ratio = node.choice("mode", "avg", "max") == "avg", node.get("sampling_ratio")
     bins, scale = b.shape([node.get("output_height"), node.get("output_width")]), node.get("spatial_scale")
-    real, shape = x.element.computed, [images.size, 2]
+    real, shape = x.element.computed, (images.size, 2)
     starts = b.map(shape, real, lambda r, axis: regions[r, 1 - axis] * scale - 0.5 * centred)
 
     def step(r: Expr, axis: Expr) -> Expr:

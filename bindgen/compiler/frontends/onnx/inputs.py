@@ -28,10 +28,6 @@ def declare_inputs(
         b.place = f"input {quoted(name)}"
         try:
             if (kind := value.type.WhichOneof("value")) != "tensor_type":
-                users = (node for node in graph.node if name in node.input)
-                b.place += next(
-                    (f" of node {quoted(n.name or n.output[0])} ({n.op_type})" for n in users if n.output), ""
-                )
                 raise Refused(
                     f"only tensors are supported, and this is of {(kind or 'no type').replace('_', ' ')}"
                 )
@@ -43,7 +39,9 @@ def declare_inputs(
             found = b.shape([dimensions[size] if isinstance(size, str) else const(size) for size in shape])
             inputs[name] = Tensor(element_type(value.type.tensor_type.elem_type), found)
         except Refused as refusal:
-            raise Misbuilt(f"{b.place}: {refusal}") from None
+            users = (node for node in graph.node if name in node.input and node.output)
+            user = next((f" of node {quoted(n.name or n.output[0])} ({n.op_type})" for n in users), "")
+            raise Misbuilt(f"{b.place}{user}: {refusal}") from None
     return inputs, dimensions
 
 
