@@ -17,6 +17,7 @@ from pycparser import CParser, c_ast
 
 from bindgen.build.cache import cache_folder
 from bindgen.compiler.emit.bundle import KERNELS, RUNTIME, describe, shared_files
+from bindgen.compiler.frontends import graph
 from bindgen.compiler.frontends.onnx import translate
 from bindgen.compiler.passes import optimise
 
@@ -34,6 +35,13 @@ def compiled(model, name="model", shapes=None, *, portable=False):
     program = translate(model, Path(f"{name}.onnx"), shapes or {})
     optimise(program)
     return describe(program, name, portable)
+
+
+def compiled_graph(path, shapes=None):
+    """The bundle of a graph that ndcore has saved."""
+    program = graph.read(path, shapes or {})
+    optimise(program)
+    return describe(program, "model", False)
 
 
 def _cached(texts, suffix, build):
