@@ -1,6 +1,7 @@
 """Runs ONNX's own node tests, with every input given at run time.
 
-    python -m tests.compiler.node_suite [--symbolic | --constant] [-v] [--show] [OPERATOR | PATTERN ...]
+    python -m tests.compiler.node_suite [--symbolic | --constant | --table] [-v] [--show]
+        [OPERATOR | PATTERN]...
 
 A pattern, such as 'test_resize_*', matches the names of tests.
 """
@@ -24,6 +25,7 @@ import onnx
 
 from bindgen import BindgenError
 from bindgen.build.cache import cache_folder
+from tests.compiler import operator_table
 from tests.compiler.running import Model, RunError, compiled, library
 
 BATCH = 64
@@ -186,14 +188,20 @@ def main():
     parser.add_argument("--constant", dest="mode", action="store_const", const="constant")
     parser.add_argument("-v", action="store_true", help="also list the refusals")
     parser.add_argument("--show", action="store_true", help="print the C")
+    parser.add_argument("--table", action="store_true", help="rewrite the table in docs/operators.md")
     options = parser.parse_args()
-    counts = Counter()
+    if options.table and (options.words or options.mode):
+        parser.error("the table is of all the tests, as they are")
+    counts, outcomes = Counter(), []
     for outcome in run(select(options.words), options.mode):
+        outcomes.append(outcome)
         counts[outcome.status] += 1
         if outcome.status != "passed" and (options.v or outcome.status != "refused"):
             print(f"{outcome.status}: {outcome.case.name}: {outcome.detail}", flush=True)
         if options.show and outcome.status != "refused":
             print(compiled(prepared(outcome.case, options.mode)).own_files()["model.c"])
+    if options.table:
+        operator_table.PAGE.write_text(operator_table.page(outcomes))
     print(", ".join(f"{count} {status}" for status, count in counts.most_common()))
     return int(not counts.keys() <= {"passed", "refused"})
 
