@@ -22,7 +22,7 @@ _COMPARISONS = {
     "BRANCH_EQ": Expr.eq,
     "BRANCH_NEQ": Expr.ne,
 }
-_MOST_SCORES = 1 << 28
+_MOST_SCORES = 1 << 26
 
 
 def _table(values: Any, element: Type = FLOAT32) -> Tensor:
@@ -167,8 +167,8 @@ def _forest(b: Builder, node: Node, prefix: str, count: int) -> tuple[Tensor, in
             value = b.let(x[n, link[at, 1]].to(FLOAT64))
             passes = pick([_COMPARISONS[mode](value, limits[at]) for mode in used], link[at, 0])
             b.assign(at, select(passes | (value.ne(value) & nan_passes[at]), link[at, 2], link[at, 3]))
-        with b.loop(count) as k:
-            b.store(sums, [n, k], sums[n, k] + leaves[at, k])
+        with b.loop(count) as column:
+            b.store(sums, [n, column], sums[n, column] + leaves[at, column])
     return sums, len(roots)
 
 

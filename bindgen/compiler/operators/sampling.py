@@ -65,15 +65,16 @@ def grid_sample(b: Builder, node: Node) -> Tensor:
         period = maximum(2 * size - 2, 1) if corners else 2 * size
         return minimum(i % period, period - i % period - (not corners))
 
+    def nearest(place: Expr, size: Expr) -> Expr:
+        if padding == "reflection":
+            # Halves round to even after the reflection.
+            low, span = (0.0, size - 1) if corners else (-0.5, size)
+            phase = apply("rem", abs(place - low), (2 * span).to(place.type))
+            place = minimum(phase, 2 * span - phase) + low
+        i = _cell(apply("rint", place))
+        return i if padding == "zeros" else clamp(i, 0, size - 1)
+
     def taps(place: Expr, size: Expr) -> list[_Tap]:
-        if mode == "nearest":
-            if padding == "reflection":
-                # Halves round to even after the reflection.
-                low, span = (0.0, size - 1) if corners else (-0.5, size)
-                phase = apply("rem", abs(place - low), (2 * span).to(place.type))
-                place = minimum(phase, 2 * span - phase) + low
-                return [(clamp(_cell(apply("rint", place)), 0, size - 1), place.eq(place))]
-            return [(bounded(_cell(apply("rint", place)), size), place.eq(place))]
         part = place - apply("floor", place)
         found = (
             _linear(place)
@@ -94,8 +95,10 @@ def grid_sample(b: Builder, node: Node) -> Tensor:
             value = x[n, c, *pixel]
             return select(within(pixel, sizes), value, 0) if padding == "zeros" else value
 
-        axes = [taps(place[n, *at], size) for place, size in zip(places, sizes, strict=True)]
-        return read([each[0][0] for each in axes]) if mode == "nearest" else _sum(_terms(axes, read))
+        axes = [(place[n, *at], size) for place, size in zip(places, sizes, strict=True)]
+        if mode == "nearest":
+            return read([nearest(*each) for each in axes])
+        return _sum(_terms([taps(*each) for each in axes], read))
 
     return b.map([*x.shape[:2], *grid.shape[1:-1]], x.element, element)
 

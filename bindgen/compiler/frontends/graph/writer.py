@@ -166,7 +166,7 @@ class Step:
             return default
         if not 0 <= number < len(_DTYPES):
             raise Refused("complex numbers are not supported")
-        return np.dtype(_DTYPES[number])
+        return np.dtype(_DTYPES[int(number)])
 
 
 def _plain(attribute: Any) -> Any:
