@@ -5,7 +5,7 @@ from dataclasses import replace
 from bindgen.contract.arguments import Inbound, label_of, length_slot, scope_of
 from bindgen.contract.context import Context, Site
 from bindgen.contract.expressions import Scope
-from bindgen.contract.matching import Slot, SlotMatcher, slots_of
+from bindgen.contract.matching import Slot, SlotMatcher, selected, slots_of
 from bindgen.contract.naming import Labels
 from bindgen.contract.registrations import is_void_pointer
 from bindgen.contract.rule import Misfit, Rule, Unexplained, nearest
@@ -120,6 +120,11 @@ class Callbacks:
             report=report,
             any_thread="threads" in rule,
             requirements=requirements,
+            during=frozenset(
+                name
+                for each in rule.each("during")
+                for name in selected(each, context.header.functions, rule, "function", "during")
+            ),
         )
 
     def _user_data(self, site: Site, rule: Rule) -> e.Expr:

@@ -177,6 +177,7 @@ CALLBACK: dict[str, Kind] = {
     "result": VALUE,
     "on_error": _either(NUMBER, TEXT, FLAG),
     "threads": _word("any"),
+    "during": PATTERNS,
 }
 CONTRACT: dict[str, Kind] = {
     **dict.fromkeys(("name", "version", "library", "init"), TEXT),

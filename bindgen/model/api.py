@@ -142,6 +142,8 @@ class CallbackDef:
 
     `requirements` are tested before C is given anything, and a broken one is the callback's exception. They
     read the parameters, and the C value of each of `returns` that is a number under its `answer_name`.
+
+    `during` names the C functions within which it can be called. With none, that is any of them.
     """
 
     name: str
@@ -155,6 +157,7 @@ class CallbackDef:
     report: Call | None = None
     any_thread: bool = False
     requirements: tuple[Requirement, ...] = ()
+    during: frozenset[str] = frozenset()
 
     def is_limited(self, returned: Input) -> bool:
         return any(answer_name(returned) in names_in(each.condition) for each in self.requirements)

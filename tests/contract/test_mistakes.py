@@ -168,6 +168,12 @@ MISTAKES = {
         "remove",
     ),
     "callback": ("[callbacks.visitor] #!", "no callback uses", "callback ="),
+    "during": (
+        '[functions.t_each]\nparams.visit = { lifetime = "call", user_data = "user", callback = "visit" }\n'
+        '[callbacks.visit]\nduring = "t_eech" #!',
+        "matches no function",
+        "`t_each`",
+    ),
     "instance": ('[instances.t_x]\nof = "t_pair" #!\nparameters = "int x"', "not variadic", "`parameters`"),
     "enum": ('[enums.E]\nmembers = "T_X*" #!', "no integer constant", "optional"),
     "dependency cycle": ('[handles.t_image]\ndepends_on = "t_image" #!', "is a cycle", "depends_on"),

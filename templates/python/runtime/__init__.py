@@ -4,9 +4,9 @@ from .arguments import choice, gathered, is_number, makers, many, operand
 from .callbacks import CallbackType
 from .errors import ClosedError, HandleError, deprecated, failure, joined, unexpected
 from .frame import Frame, give
-from .graph import REGISTERED
+from .graph import REGISTERED, UNBOUNDED
 from .handles import Handle, ancestor, ancestor_address
-from .manager import Manager, innermost
+from .manager import Manager, current_scope, innermost
 from .marshal import BufferCursor, put_items, put_numbers, put_text
 from .memory import (
     ADDRESS,
@@ -49,6 +49,7 @@ __all__ = [
     "UINT16",
     "UINT32",
     "UINT64",
+    "UNBOUNDED",
     "Buffer",
     "BufferCursor",
     "CallbackType",
@@ -67,6 +68,7 @@ __all__ = [
     "choice",
     "clear_errno",
     "count_to_zero",
+    "current_scope",
     "deprecated",
     "encoded",
     "errno",

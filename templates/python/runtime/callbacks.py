@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from .cdata import backend, ffi
 from .errors import report
-from .graph import FOREVER, REGISTERED, Kept
+from .graph import FOREVER, REGISTERED, UNBOUNDED, Kept
 from .handles import Handle, owner_of
 from .memory import address_of
 from .threads import LOCK, Activation, local
@@ -32,7 +32,8 @@ class CallbackType:
     """A type of C function.
 
     `run` takes a frame, the callable and C's arguments. `user_data` takes C's arguments, and `report` takes
-    an exception's text before them.
+    an exception's text before them. A `bounded` one is called only within certain functions, which
+    the generated code knows.
     """
 
     def __init__(
@@ -43,7 +44,9 @@ class CallbackType:
         user_data: Callable[..., int] | None = None,
         report: Callable[..., object] | None = None,
         on_error: float = 0,
+        bounded: bool = False,
     ) -> None:
+        self.bounded = bounded
         self.user_data = user_data
         self._signature = signature
         self._run = run
@@ -119,6 +122,8 @@ class Registration(Kept):
         self._holder: weakref.ref[Handle] | None = None
         if self.key:
             _registered[self.key] = self
+            if not all(each.kind.bounded for each in callbacks):
+                UNBOUNDED.add(self.key)
             if lifetime != "call" and not all(each.kind.user_data for each in callbacks):
                 FOREVER[object()] = self._closures  # Another thread may be about to call a replaced one.
 
@@ -145,6 +150,7 @@ class Registration(Kept):
     def release(self) -> None:
         with LOCK:
             _registered.pop(self.key, None)
+            UNBOUNDED.discard(self.key)
             if self._holder and (holder := self._holder()) is not None:
                 holder._kept.pop(self.key, None)
         self.functions = [None] * len(self.functions)

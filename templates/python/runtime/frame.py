@@ -72,10 +72,12 @@ class Frame(Activation, Scratch, Pins):
             report(graph.destroy(due, thread))
         self.release_memory()
         if self.error:
+            context = self.error.__context__
             try:
                 raise self.error
             finally:
-                self.error = None
+                # The library's own failure followed from this exception, and would only hide its cause.
+                self.error.__context__, context, self.error = context, None, None
 
     @property
     def effects(self) -> _Effects:

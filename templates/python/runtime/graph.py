@@ -38,6 +38,8 @@ class Kept:
 FOREVER: dict[object, object] = {}
 # The callbacks that C may call, by their keys.
 REGISTERED: dict[int, Any] = {}
+# The keys of those that it may call within any function.
+UNBOUNDED: set[int] = set()
 # The tickets that were taken away during a call, and whose they were.
 _revoked: dict[int, tuple[object, "Handle"]] = {}
 

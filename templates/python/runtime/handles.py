@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 from . import graph
 from .cdata import backend, ffi
 from .errors import DEBUG, ClosedError, HandleError, raise_first, report
-from .graph import REGISTERED
+from .graph import UNBOUNDED
 from .memory import address_of, present
 from .threads import LOCK, Guard, local
 
@@ -155,7 +155,7 @@ class Handle:
         """
         if (
             self._ticket is not None
-            and not (REGISTERED or local.state.mailbox)
+            and not (UNBOUNDED or local.state.mailbox)
             and (ticket := self._surrender()) is not None
         ):
             self._drop(ticket)
@@ -195,7 +195,7 @@ class Handle:
         if _finalizing():
             return
         # Another finalizer may have revived the handle, and put it to use.
-        if _references(self._ticket) == 2 and not (self._calls or REGISTERED or _locked()):
+        if _references(self._ticket) == 2 and not (self._calls or UNBOUNDED or _locked()):
             ticket, self._ticket = self._ticket, None
             self._closed = True
             errno = _get_errno()

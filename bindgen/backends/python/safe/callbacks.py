@@ -51,6 +51,8 @@ def callback_blocks(context: Context, key: str) -> Iterator[Block]:
         arguments.append(f"report={as_lambda(['message', *listed], scope.value(callback.report))}")
     if callback.on_error:
         arguments.append(f"on_error={scope.cast(e.Number(callback.on_error), callback.type.result)}")
+    if context.is_bounded(callback):
+        arguments.append("bounded=True")
     yield Block([f"{context.private('CALLBACK', key)} = _rt.CallbackType({', '.join(arguments)})"], "", None)
 
 

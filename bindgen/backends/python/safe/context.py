@@ -11,7 +11,7 @@ from bindgen.backends.python.raw import tables
 from bindgen.backends.python.raw.spelling import CHARACTERS, Speller, record_name
 from bindgen.lower import Plan
 from bindgen.model import ctype as c
-from bindgen.model.api import StructDef
+from bindgen.model.api import CallbackDef, StructDef
 from bindgen.model.words import pascal, snake
 
 # What annotations and bodies use. A module's names avoid these; a class qualifies those that it hides.
@@ -90,6 +90,11 @@ class Context:
         alike = [each for each in self.api.handles.values() if _record_at(each.ctype) == record]
         plain = handle.threads == "shared" and handle.free and not (handle.allocated or handle.depends_on)
         return bool(plain and record and len(alike) == 1 and _record_at(ctype or handle.ctype) == record)
+
+    def is_bounded(self, callback: CallbackDef) -> bool:
+        """Whether the functions that may call it are known, and none is a destructor."""
+        destructors = {each.free.function for each in self.api.handles.values() if each.free}
+        return bool(callback.during) and not callback.during & destructors
 
     def is_character(self, ctype: c.CType) -> bool:
         """Whether cffi has the type as text, and not as a number."""

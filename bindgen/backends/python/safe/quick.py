@@ -92,7 +92,11 @@ def quick_lines(general: Scope, call: CallSteps, takes_manager: bool) -> list[st
     lines = ["try:", *indented([*attempt, invocation]), "except _rt.REFUSALS:", *indented(["pass"])]
     lines += ["else:", *indented(rest), *last]
     conditions = ["manager is None"] * takes_manager + ["_rt.innermost() is None"] * call.creates
-    conditions += ["not _rt.REGISTERED"] * bool(context.api.callbacks)
+    callbacks = context.api.callbacks.values()
+    if any(function.function.name in each.during for each in callbacks):
+        conditions.append("not _rt.REGISTERED")
+    elif not all(map(context.is_bounded, callbacks)):
+        conditions.append("not _rt.UNBOUNDED")
     if any(each.threads == "confined" for each in context.api.handles.values()):
         conditions.append("not _rt.local.state.mailbox")
     return when(" and ".join(conditions), lines) if conditions else lines
