@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,6 +14,7 @@ from bindgen.backends.rust.vendored import vendored
 from bindgen.lower import Plan
 from bindgen.model.api import Api
 from bindgen.model.library import Library
+from bindgen.model.problems import BindgenError, Location, Problem
 from bindgen.templating import render
 
 Linking = Literal["system", "sources", "cmake", "lazy"]
@@ -67,6 +69,23 @@ def _file_names(library: Library) -> list[str]:
     return list(dict.fromkeys([*(named or [f"lib{name}.so", f"lib{name}.dylib"]), *bundled]))
 
 
+def _extended(manifest: str, api: Api) -> str:
+    """The manifest, with the overlay's tables after its own."""
+    path = api.overlay and api.overlay / "rust/Cargo.extra.toml"
+    if not path or not path.is_file():
+        return manifest
+    try:
+        extra = path.read_text("utf-8-sig")
+        if not all(isinstance(each, dict) for each in tomllib.loads(extra).values()):
+            raise ValueError("it has a key outside any table")
+        tomllib.loads(whole := f"{manifest}\n{extra}")
+    except (OSError, ValueError) as error:
+        cause = f"this cannot be appended to Cargo.toml: {error}"
+        fix = "write only tables that the manifest lacks, such as [features] and [dependencies.NAME]"
+        raise BindgenError(Problem(cause, fix, Location(str(path)))) from None
+    return whole
+
+
 def project_files(plan: Plan) -> dict[str, str | bytes]:
     library, shim = plan.api.library, plan.native.shim_source
     binary, how = library.binary, linking(library)
@@ -109,7 +128,7 @@ def project_files(plan: Plan) -> dict[str, str | bytes]:
         helpers=[plain(f"build/{name}.rs").rstrip() for name, used in helpers.items() if used],
     )
     files: dict[str, str | bytes] = {
-        "Cargo.toml": render("rust/Cargo.toml.j2", crate=crate),
+        "Cargo.toml": _extended(render("rust/Cargo.toml.j2", crate=crate), plan.api),
         "build.rs": render("rust/build/build.rs.j2", crate=crate),
         **plan.native.shim_files,
         **copies.files,
