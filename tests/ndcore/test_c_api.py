@@ -19,8 +19,10 @@ PROGRAMS = {
 }
 ADDRESS = pytest.param("address,undefined", marks=pytest.mark.full)
 THREAD = pytest.param("thread", marks=pytest.mark.full)
-# These need a call in progress or a block that has been run, so only the way that they fail is tested here.
-NEVER_SATISFIED = re.compile(r"nd_call_\w+|nd_block_(child|parameter|save|load)|nd_trainer_(save|load)")
+# These need a call in progress, a block that has been run or a zoo, so only how they fail is tested here.
+NEVER_SATISFIED = re.compile(
+    r"nd_(call|catalog)_\w+|nd_block_(child|parameter|save|load)|nd_trainer_(save|load)|nd_cached_op_load"
+)
 
 
 @pytest.fixture

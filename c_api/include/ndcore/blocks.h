@@ -154,4 +154,8 @@ ND_API nd_status nd_call_child(const nd_call *call, const char *name, const nd_a
 /** Appends an output. */
 ND_API nd_status nd_call_add_output(nd_call *call, const nd_array *x);
 
+/** Makes this run fail with a status and a message once it returns. It is for languages without exceptions.
+ */
+ND_API nd_status nd_call_fail(nd_call *call, nd_status status, const char *message);
+
 #endif

@@ -6,6 +6,7 @@ struct nd_call {
     nd::Block &block;
     const nd::Arrays &inputs;
     nd::Arrays outputs;
+    nd::Error failure;
 };
 
 namespace nd {
@@ -24,8 +25,9 @@ private:
     bool takes_parameters() const override { return true; }
 
     Arrays run(const Arrays &inputs) override {
-        nd_call call{*this, inputs, {}};
+        nd_call call{*this, inputs, {}, {ND_OK, {}}};
         int status = forward_(context_, &call);
+        if (call.failure.status) fail(call.failure.status, call.failure.message);
         // Returning the status of a call that failed passes that failure on.
         if (status && status == nd_last_status()) fail(nd_last_status(), nd_last_error());
         if (status) fail(ND_ERROR_STATE, "a custom block failed with ", status);
@@ -79,4 +81,11 @@ nd_status nd_call_child(const nd_call *call, const char *name, const nd_array *x
 
 nd_status nd_call_add_output(nd_call *call, const nd_array *x) {
     return guard(__func__, {x}, [&] { required(call, "call")->outputs.push_back(required(x, "x")); });
+}
+
+nd_status nd_call_fail(nd_call *call, nd_status status, const char *message) {
+    return guard(__func__, {}, [&] {
+        if (status <= ND_OK || status > ND_ERROR_INTERNAL) fail(ND_ERROR_VALUE, "`status` must be an error");
+        required(call, "call")->failure = {status, required(message, "message")};
+    });
 }

@@ -46,7 +46,12 @@ Processing Processing::from(const Json &json) {
     for (const Json &each : json.at("labels").items()) labels.push_back(each.text());
     for (const Json &each : json.at("mean").items()) mean.push_back(each.real());
     for (const Json &each : json.at("std").items()) deviation.push_back(each.real());
-    return {labels, mean, deviation};
+    try {
+        return {labels, mean, deviation};
+    } catch (Error &error) {
+        error.status = ND_ERROR_FORMAT;
+        throw;
+    }
 }
 
 Json Processing::written() const {

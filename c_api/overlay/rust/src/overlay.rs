@@ -1,16 +1,26 @@
-//! What a contract cannot say: Rust's own collections as arrays, shared memory, and text.
+//! What a contract cannot say: Rust's own collections as arrays, shared memory, text, training and the zoo.
 
 pub mod dlpack;
 mod element;
 mod memory;
 mod nested;
+mod predictor;
+#[cfg(feature = "zoo")]
+mod source;
+mod training;
+#[cfg(feature = "zoo")]
+mod zoo;
 
 use std::fmt;
 
 pub use element::{Complex, Element};
 pub use nested::{Nested, array};
+pub use predictor::{Predictor, Translator, TranslatorContext};
+pub use training::{GradientCollector, progress_printer};
+#[cfg(feature = "zoo")]
+pub use zoo::{ModelZoo, ZooEntry};
 
-use crate::{NDArray, Result, rt, sys};
+use crate::{Error, ErrorKind, NDArray, Result, rt, sys};
 
 /// The outcome of a function of `sys` that this thread has just called.
 fn check(status: sys::nd_status) -> Result<()> {
@@ -28,5 +38,18 @@ impl fmt::Display for NDArray {
             Ok(text) => f.write_str(&text),
             Err(error) => write!(f, "<{error}>"),
         }
+    }
+}
+
+/// An error like the core's own.
+fn failure(status: sys::nd_status, message: String) -> Error {
+    let code = status.into();
+    Error::new(ErrorKind::of("status", code), Some(code), message)
+}
+
+impl Error {
+    /// An error of kind `Value`, for a block's function or a translator to return.
+    pub fn other(message: impl fmt::Display) -> Self {
+        failure(sys::ND_ERROR_VALUE, message.to_string())
     }
 }

@@ -62,7 +62,8 @@ public final class Scratch implements AutoCloseable {
         }
     }
 
-    private static boolean onVirtualThread() {
+    /** Whether the current thread is a virtual one. */
+    public static boolean onVirtualThread() {
         try {
             return (boolean) IS_VIRTUAL.invokeExact(Thread.currentThread());
         } catch (Throwable failure) {

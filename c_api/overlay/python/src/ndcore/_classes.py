@@ -1,17 +1,18 @@
-"""Python's protocols on an array."""
+"""Python's protocols on an array, and what blocks, graphs and models gain."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from os import PathLike
 from types import ModuleType
 from typing import Any
 
 import ndcore as xp
 
-from . import _calls, _dlpack, _elements, _indexing
+from . import _calls, _dlpack, _elements, _indexing, _training
 from . import _runtime as _rt
-from ._api import NDArrayBase
+from ._api import BlockBase, CachedOpBase, ModelBase, NDArrayBase
 from ._enums import DataType
 
 _VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
@@ -127,3 +128,59 @@ class NDArray(NDArrayBase):
         data = bytearray(self.size * _elements.width(self.dtype))
         self.to_bytes(data)
         return data
+
+
+class Block(BlockBase):
+    """A function of arrays that has parameters, and may hold other blocks. Any threads may run it."""
+
+    __module__ = "ndcore"
+
+    @staticmethod
+    def custom(
+        forward: Callable[[xp.BlockCall], int | None], *, manager: xp.NDManager | None = None
+    ) -> Block:
+        """The bare form of `of_call`, with no scope. `forward` adds its outputs to the call.
+
+        It returns None or 0, and any other number is a failure.
+        """
+        return BlockBase.custom(_training.with_status(_training.checked(forward)), manager=manager)
+
+    @staticmethod
+    def of(function: Callable[..., _training.Outputs]) -> Block:
+        """A block with no parameters, from a function of its inputs that returns an array or several.
+
+        Each run has a scope, which frees the arrays that it made.
+        """
+        _training.checked(function)
+        return Block.of_call(lambda call: function(*map(call.input, range(call.input_count))))
+
+    @staticmethod
+    def of_call(function: Callable[[xp.BlockCall], _training.Outputs]) -> Block:
+        """As `of`, for a function that finds its inputs, parameters and children in a `BlockCall`."""
+        return BlockBase.custom(_training.forward(_training.checked(function)))
+
+
+class CachedOp(CachedOpBase):
+    """A recorded graph. It shares its block's parameters, and any number of threads may run it."""
+
+    __module__ = "ndcore"
+
+    @staticmethod
+    def of(
+        function: Callable[..., _training.Outputs], *examples: NDArray, fixed_batch: bool = False
+    ) -> CachedOp:
+        """Records a function, as `Block.of` runs it, on examples whose first axis is the batch."""
+        with Block.of(function) as block:
+            return CachedOp.new(block, *examples, fixed_batch=fixed_batch)
+
+
+class Model(ModelBase):
+    """A graph with a name, and what is needed to prepare its input and to read its output."""
+
+    __module__ = "ndcore"
+
+    def publish(self, folder: str | PathLike[str]) -> None:
+        """Adds the model to the zoo in a folder, which is made if need be. A version is never replaced."""
+        from ._sources import sha256
+
+        self.publish_with(folder, sha256)

@@ -8,8 +8,12 @@ from ._dlpack import from_dlpack
 from ._dtypes import __array_namespace_info__, can_cast, finfo, iinfo, isdtype, result_type
 from ._enums import DataType
 from ._forms import broadcast_shapes, tensordot, tupled
+from ._predictor import Predictor, Translator, TranslatorContext
+from ._training import ProgressPrinter
+from ._zoo import ModelZoo, ZooEntry
 
 __all__ = [
+    "ModelZoo", "Predictor", "ProgressPrinter", "Translator", "TranslatorContext", "ZooEntry",
     "__array_api_version__", "__array_namespace_info__", "asarray", "bool", "broadcast_arrays",
     "broadcast_shapes", "can_cast", "complex64", "complex128", "e", "finfo", "float32", "float64",
     "from_dlpack", "iinfo", "inf", "int8", "int16", "int32", "int64", "isdtype", "meshgrid", "nan", "newaxis",
