@@ -175,6 +175,16 @@ CASES = {
         ),
         "gemm_packed",
     ),
+    "residual_after_flattened_rows": (
+        parsed(
+            ROWS
+            + """{ s = Shape(x)  r = Reshape(x, flat)  p = Gemm(r, w, c)  u = Reshape(p, s)  h = Add(u, x)
+            y = LayerNormalization(h, c) }""",
+            flat=[-1, 32],
+            **DENSE,
+        ),
+        "gemm_packed layer_norm",
+    ),
     "elementwise_fork": (
         parsed(ROWS + "{ e = Exp(x)  a = Add(e, c)  b = Tanh(e)  m = Mul(a, b)  y = Max(m, x) }", **DENSE),
         "loop",

@@ -317,8 +317,9 @@ def _storage_order(value: Expr, indexes: Sequence[Expr]) -> list[int] | None:
     for load in (part for part in found if part.op == "load" and part.args[0].data.data is None):
         moved: list[int] = []
         for at in load.args[1:]:
-            steps = terms(at)
-            within = sorted(at.free & axes.keys(), key=lambda e: (-abs(steps.get((e,), 0)), axes[e]))
+            # An index with more factors, or a greater coefficient, takes the longer steps.
+            steps = {each: (-len(key), -abs(c)) for key, c in terms(at).items() for each in key}
+            within = sorted(at.free & axes.keys(), key=lambda e: (steps.get(e, (0, 0)), axes[e]))
             moved += [axes[each] for each in within if axes[each] not in moved]
         if len(moved) == len(axes):
             ones = [axis for axis in range(len(indexes)) if axis not in moved]
