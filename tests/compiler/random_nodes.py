@@ -95,7 +95,11 @@ def old_resize(r):
 @maker
 def transposed_convolution(r):
     rank, groups, strides = ints(r, 1, 3), one_of(r, 1, 1, 2), ints(r, 1, 3, 3)
-    attributes = {"group": groups, "strides": strides[:rank], "dilations": ints(r, 1, 2, rank)}
+    attributes = {
+        "group": groups,
+        "strides": strides[:rank],
+        "dilations": ints(r, 1, one_of(r, 1, 1, 2), rank),
+    }
     if r.random() < 0.3:
         attributes["auto_pad"] = one_of(r, "SAME_UPPER", "SAME_LOWER", "VALID")
     else:

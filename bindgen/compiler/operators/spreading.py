@@ -5,11 +5,13 @@ import math
 from collections.abc import Callable, Sequence
 from functools import reduce as fold
 
+import numpy as np
+
 from bindgen.compiler.ir.builder import Builder, reduce
 from bindgen.compiler.ir.expr import Expr, const, maximum, product, select
-from bindgen.compiler.ir.tensor import Tensor, ravel
-from bindgen.compiler.ir.types import MAX_DIMENSION, Refused
-from bindgen.compiler.operators.convolution import biased
+from bindgen.compiler.ir.tensor import Tensor, constant, ravel
+from bindgen.compiler.ir.types import FLOAT32, MAX_DIMENSION, Refused
+from bindgen.compiler.operators.convolution import biased, convolved
 from bindgen.compiler.operators.node import Node, elements, need_rank, operator
 from bindgen.compiler.operators.placing import within
 from bindgen.compiler.operators.products import matmul
@@ -74,13 +76,49 @@ def _reversed_window(b: Builder, node: Node, sizes: Sequence[Expr], kernel: Sequ
 @operator("ConvTranspose")
 def transposed_convolution(b: Builder, node: Node) -> Tensor:
     x, groups = need_rank(node[0], 3), node.get("group")
-    (batch, channels, *sizes), w = x.shape, need_rank(node[1], x.rank, x.rank)
+    (_, channels, *sizes), w = x.shape, need_rank(node[1], x.rank, x.rank)
     if not 0 < groups <= MAX_DIMENSION:
         raise Refused(f"there cannot be {groups} groups")
     b.same(channels, w.shape[0], "the input's channels and the weights'")
     b.check((w.shape[0] % groups).eq(0), "{} channels do not divide into {} groups", channels, groups)
-    depth, each, kernel = w.shape[0] // groups, w.shape[1], w.shape[2:]
-    found, last = _reversed_window(b, node, sizes, kernel), [0, *range(2, x.rank), 1]
+    found = _reversed_window(b, node, sizes, w.shape[2:])
+    y = _by_phases(b, x, w, groups, found) or _by_patches(b, x, w, groups, found)
+    return biased(b, b.transpose(y, [0, x.rank - 1, *range(1, x.rank - 1)]), node.optional(2), x.element)
+
+
+def _by_phases(b: Builder, x: Tensor, w: Tensor, groups: int, found: Window) -> Tensor | None:
+    """The outputs at each offset within a stride are an ordinary convolution. Channels come last."""
+    if w.element is not FLOAT32 or w.data is None or not w.data.size or max(found.dilations) > 1:
+        return None
+    (channels, each, *kernel), strides = w.data.shape, found.strides
+    if any(size < stride for size, stride in zip(kernel, strides, strict=True)):
+        return None
+    axes = [(-(-size // stride), stride) for size, stride in zip(kernel, strides, strict=True)]
+    taps, phases = [count for count, _ in axes], math.prod(strides)
+    data = np.pad(
+        w.data, [(0, 0), (0, 0), *((0, -size % stride) for size, stride in zip(kernel, strides, strict=True))]
+    )
+    data = data.reshape(groups, channels // groups, each, *itertools.chain(*axes))
+    data = np.flip(data, tuple(range(3, data.ndim, 2)))
+    data = data.transpose(0, *range(4, data.ndim, 2), 2, 1, *range(3, data.ndim, 2))
+    weights = constant(data.reshape(-1, channels // groups, *taps), FLOAT32)
+    plain = Node("Conv", 1, (), (), {"group": groups, "pads": [count - 1 for count in taps] * 2})
+    z = convolved(b, plain, x, weights)
+
+    def element(n: Expr, *at: Expr) -> Expr:
+        places, m = [i + before for i, before in zip(at[:-1], found.before, strict=True)], at[-1]
+        cell = [i // stride for i, stride in zip(places, strides, strict=True)]
+        phase = ravel([i % stride for i, stride in zip(places, strides, strict=True)], [*map(const, strides)])
+        return select(
+            within(cell, z.shape[2:]), z[n, (m // each * phases + phase) * each + m % each, *cell], 0
+        )
+
+    return b.map([x.shape[0], *found.inputs, each * groups], FLOAT32, element)
+
+
+def _by_patches(b: Builder, x: Tensor, w: Tensor, groups: int, found: Window) -> Tensor:
+    """Channels come last."""
+    depth, each, kernel, last = w.shape[0] // groups, w.shape[1], w.shape[2:], [0, *range(2, x.rank), 1]
     pixels, weights = b.transpose(x, last), b.transpose(w, last)
     if groups == 1:
         patches = matmul(b, pixels, b.reshape(weights, [depth, product(kernel) * each]))
@@ -96,8 +134,7 @@ def transposed_convolution(b: Builder, node: Node) -> Tensor:
 
         return _overlaid(found, at[:-1], patch)
 
-    y = b.map([batch, *found.inputs, each * groups], x.element.computed, element)
-    return biased(b, b.transpose(y, [0, x.rank - 1, *range(1, x.rank - 1)]), node.optional(2), x.element)
+    return b.map([x.shape[0], *found.inputs, each * groups], x.element.computed, element)
 
 
 @operator("Col2Im")
