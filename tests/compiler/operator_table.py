@@ -19,8 +19,7 @@ def _reason(detail):
     if "only tensors" in detail:
         return "sequence or optional"
     reason = detail.partition("): ")[2]
-    if within := re.fullmatch(r"in the (\w+) that defines it, this operator is not supported", reason):
-        return f"needs {within[1]}"
+    reason = re.sub(r"^in the \w+ that defines it, ", "", reason)
     return reason.replace("this operator is not supported", "not supported")
 
 

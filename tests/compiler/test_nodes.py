@@ -6,7 +6,7 @@ import pytest
 
 from tests.compiler import node_suite, operator_table
 
-FLOOR = 1900
+FLOOR = 1959
 WHERE_AND_WHY = re.compile(r"node '.+' \(\w+\): \w+")
 
 
@@ -30,7 +30,7 @@ def sample():
 def test_a_sample():
     outcomes = list(node_suite.run(sample()))
     assert_sound(outcomes)
-    assert sum(each.status == "passed" for each in outcomes) >= 180
+    assert sum(each.status == "passed" for each in outcomes) >= 187
 
 
 @pytest.mark.full
@@ -38,7 +38,7 @@ def test_a_sample():
 def test_the_sample_with_other_inputs(mode):
     outcomes = list(node_suite.run(sample(), mode))
     assert_sound(outcomes)
-    assert sum(each.status == "passed" for each in outcomes) >= 165
+    assert sum(each.status == "passed" for each in outcomes) >= 182
 
 
 @pytest.mark.full

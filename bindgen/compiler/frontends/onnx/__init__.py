@@ -41,8 +41,10 @@ def translate(model: onnx.ModelProto, path: Path, shapes: Shapes) -> Program:
         raise BindgenError(Problem(cause, _EXPORT_AGAIN, where))
     b = Builder()
     try:
-        inputs, dimensions = declare_inputs(b, model.graph, shapes)
+        inputs, dimensions, faults = declare_inputs(b, model.graph, shapes)
         outputs = Graphs(b, model, path.parent).main(inputs)
+        if faults:
+            raise faults[0]
     except (Misbuilt, Refused) as error:
         fix = "export the model without what is named or, if a rank varies, fix dimensions with --shape"
         raise BindgenError(Problem(str(error), fix, where)) from None

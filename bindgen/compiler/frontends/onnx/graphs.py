@@ -208,13 +208,13 @@ def _finished(node: Node, outputs: Sequence[Tensor | None]) -> Sequence[Tensor |
     return outputs
 
 
-def _reads(node: onnx.NodeProto) -> set[str]:
+def reads(node: onnx.NodeProto) -> set[str]:
     """Its inputs, and what its subgraphs take from outside them."""
     names = set(node.input)
     for graph in (each.g for each in node.attribute if each.HasField("g")):
         own = {each.name for each in (*graph.input, *graph.initializer)}
         own.update(name for inner in graph.node for name in inner.output)
-        names |= {each.name for each in graph.output}.union(*map(_reads, graph.node)) - own
+        names |= {each.name for each in graph.output}.union(*map(reads, graph.node)) - own
     return names
 
 
@@ -226,7 +226,7 @@ def _needed(nodes: Sequence[onnx.NodeProto], outputs: Iterable[str]) -> tuple[li
     waiting: dict[int, int] = {}
     while pending:
         if (k := pending.pop()) not in waiting:
-            names = _reads(nodes[k]) - {""}
+            names = reads(nodes[k]) - {""}
             sources = {makers[name] for name in names if name in makers}
             used |= names
             waiting[k] = len(sources)

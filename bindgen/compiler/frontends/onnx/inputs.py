@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import onnx
 
-from bindgen.compiler.frontends.onnx.graphs import Misbuilt, quoted, text
+from bindgen.compiler.frontends.onnx.graphs import Misbuilt, quoted, reads, text
 from bindgen.compiler.ir.builder import Builder
 from bindgen.compiler.ir.expr import Expr, const, leaf
 from bindgen.compiler.ir.tensor import Tensor
@@ -17,13 +17,16 @@ _Sizes = list[int | str]
 
 def declare_inputs(
     b: Builder, graph: onnx.GraphProto, shapes: Mapping[str, int | Sequence[int | str]]
-) -> tuple[dict[str, Tensor], dict[str, Expr]]:
-    """`shapes` gives a dimension's size, or an input's shape. An input with an initializer is a constant."""
+) -> tuple[dict[str, Tensor], dict[str, Expr], list[Misbuilt]]:
+    """`shapes` gives a dimension's size, or an input's shape. An input with an initializer is a constant.
+
+    The faults of inputs that nothing reads come last, since a node's own would say more.
+    """
     constants = {each.name for each in graph.initializer}
     values = {text(each.name): each for each in graph.input if each.name not in constants}
     declared = {name: _declared(name, value) for name, value in values.items()}
     sizes = _with_given(declared, shapes)
-    inputs, dimensions = {}, {}
+    inputs, dimensions, unread = {}, {}, []
     for name, value in values.items():
         b.place = f"input {quoted(name)}"
         try:
@@ -39,10 +42,13 @@ def declare_inputs(
             found = b.shape([dimensions[size] if isinstance(size, str) else const(size) for size in shape])
             inputs[name] = Tensor(element_type(value.type.tensor_type.elem_type), found)
         except Refused as refusal:
-            users = (node for node in graph.node if name in node.input and node.output)
+            users = (node for node in graph.node if name in reads(node) and node.output)
             user = next((f" of node {quoted(n.name or n.output[0])} ({n.op_type})" for n in users), "")
-            raise Misbuilt(f"{b.place}{user}: {refusal}") from None
-    return inputs, dimensions
+            problem = Misbuilt(f"{b.place}{user}: {refusal}")
+            if user or any(text(each.name) == name for each in graph.output):
+                raise problem from None
+            unread.append(problem)
+    return inputs, dimensions, unread
 
 
 def _declared(name: str, value: onnx.ValueInfoProto) -> _Sizes | None:
