@@ -21,7 +21,8 @@ ADDRESS = pytest.param("address,undefined", marks=pytest.mark.full)
 THREAD = pytest.param("thread", marks=pytest.mark.full)
 # These need a call in progress, a block that has been run or a zoo, so only how they fail is tested here.
 NEVER_SATISFIED = re.compile(
-    r"nd_(call|catalog)_\w+|nd_block_(child|parameter|save|load)|nd_trainer_(save|load)|nd_cached_op_load"
+    r"nd_call_\w+|nd_block_(child|parameter|save)|nd_trainer_save|nd_catalog_new"
+    r"|nd_(block|trainer|cached_op|catalog)_load"
 )
 
 

@@ -47,8 +47,9 @@ public final class Train {
             Block classifier = Block.sequential(network, Block.activation(Activation.SOFTMAX));
             CachedOp graph = CachedOp.create(classifier, x.get(":2"));
             List<String> labels = List.of("0123456789".split(""));
-            Model.create("digits", "1.0", "image-classification", graph, labels, new double[] {mean}, new double[] {std})
-                    .publish(Path.of(arguments[1]));
+            Model model = Model.create(
+                    "digits", "1.0", "image-classification", graph, labels, new double[] {mean}, new double[] {std});
+            model.publish(Path.of(arguments[1]));
         }
     }
 }

@@ -1,6 +1,7 @@
 /* Seeded arguments for any function, chosen by each parameter's type and name. */
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "check.h"
 #include "table.h"
@@ -67,7 +68,46 @@ static void *any_text(Call *call, const char *name) {
 static void prepare_at(Call *call, const Function *function, uint64_t seed, Temper temper, int depth);
 
 /* One that some function of the table makes, or null if none does. */
+/* Chance would seldom give a model. Each has a new version, so that it can be published. */
+static nd_model *new_model(void) {
+    static int made;
+    char version[20];
+    nd_array *example;
+    nd_block *block;
+    nd_cached_op *graph;
+    nd_model *model;
+    snprintf(version, sizeof version, "%d.%d", (int)getpid(), ++made);
+    OK(nd_ones((int64_t[]){2, 3}, 2, ND_DTYPE_FLOAT32, ND_DEVICE_CPU, &example));
+    OK(nd_block_activation(ND_ACTIVATION_TANH, &block));
+    OK(nd_cached_op_new(block, (const nd_array *[]){example}, 1, false, &graph));
+    OK(nd_model_new("m", version, "t", graph, (const char *[]){"a"}, 1, (double[]){1, 2, 3}, 3,
+                    (double[]){4, 5, 6}, 3, &model));
+    nd_cached_op_free(graph);
+    nd_block_free(block);
+    nd_array_free(example);
+    return model;
+}
+
+static int fetch_index(void *context, const char *path, const char *destination, int64_t most_bytes) {
+    const char *entry = "{\"path\": \"a\", \"size\": 1, \"sha256\": \"0\"}";
+    FILE *file = fopen(destination, "w");
+    CHECK(file);
+    fprintf(file,
+            "{\"format\": 1, \"models\": [{\"name\": \"a\", \"version\": \"a\", \"task\": \"a\", "
+            "\"graph\": %s, \"processing\": %s}]}",
+            entry, entry);
+    return fclose(file);
+}
+
+static nd_catalog *new_catalog(void) {
+    nd_catalog *catalog;
+    OK(nd_catalog_new("zoo", fetch_index, NULL, ".", &catalog));
+    return catalog;
+}
+
 static void *made_handle(Call *call, const HandleType *type) {
+    if (!strcmp(type->name, "nd_model")) return new_model();
+    if (!strcmp(type->name, "nd_catalog")) return new_catalog();
     const Function *makers[256];
     int count = 0;
     for (const Function *each = FUNCTIONS; each < FUNCTIONS + FUNCTION_COUNT; ++each)

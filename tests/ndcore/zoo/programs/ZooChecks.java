@@ -73,10 +73,12 @@ final class ZooChecks {
         try (NDManager base = NDManager.newBaseManager(); NDManager manager = base.scope()) {
             Block gain = Block.ofCall(call -> call.input().mul(call.parameter("gain", 1, Initializer.ZEROS)));
             ByteArrayOutputStream text = new ByteArrayOutputStream();
+            Progress progress = new ProgressPrinter(new PrintStream(text));
             Trainer.create(gain, Loss.MSE, Optimizer.sgd(0.25))
-                    .fit(manager.ones(4, 1), manager.ones(4, 1).mul(2), 2, 4, false, new ProgressPrinter(new PrintStream(text)));
+                    .fit(manager.ones(4, 1), manager.ones(4, 1).mul(2), 2, 4, false, progress);
             same(1.5, gain.parameter("gain").getDouble(0));
-            same(List.of("epoch 1, batch 1/1: loss 4.0000", "epoch 2, batch 1/1: loss 1.0000"), text.toString().lines().toList());
+            same(List.of("epoch 1, batch 1/1: loss 4.0000", "epoch 2, batch 1/1: loss 1.0000"),
+                    text.toString().lines().toList());
         }
     }
 
@@ -101,8 +103,9 @@ final class ZooChecks {
 
     public static void onlyAPredictionsArraysOutliveItsScope() {
         try (ModelZoo zoo = ModelZoo.open("classpath:format1"); Model model = zoo.load("strongest")) {
-            Predictor<Long, NDArray> predictor = model.newPredictor(
-                    Translator.of((context, size) -> context.manager().ones(size).toType(DataType.FLOAT32), (context, scores) -> scores));
+            Predictor<Long, NDArray> predictor = model.newPredictor(Translator.of(
+                    (context, size) -> context.manager().ones(size).toType(DataType.FLOAT32),
+                    (context, scores) -> scores));
             try (NDArray scores = predictor.predict(3L)) {
                 same(new float[] {2, 2, 2}, scores.toFloatArray());
             }

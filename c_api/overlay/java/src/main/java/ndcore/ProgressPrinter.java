@@ -25,7 +25,8 @@ public final class ProgressPrinter implements Progress {
     public boolean call(long epoch, long batch, long batches, double loss, double accuracy) {
         if (batch == batches || System.nanoTime() - printed >= PAUSE_NANOS) {
             String right = Double.isNaN(accuracy) ? "" : String.format(Locale.ROOT, ", accuracy %.4f", accuracy);
-            out.println(String.format(Locale.ROOT, "epoch %d, batch %d/%d: loss %.4f%s", epoch, batch, batches, loss, right));
+            String place = "epoch " + epoch + ", batch " + batch + "/" + batches;
+            out.println(place + String.format(Locale.ROOT, ": loss %.4f", loss) + right);
             printed = System.nanoTime();
         }
         return true;
