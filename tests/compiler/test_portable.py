@@ -50,7 +50,7 @@ def check(outputs):
 @pytest.mark.parametrize(
     ("compiler", "shape"),
     [
-        (("gcc", "-O0", *SANITIZERS), {}),
+        pytest.param(("gcc", "-O0", *SANITIZERS), {}, marks=FULL),
         (("clang", "-O0"), {"n": 2}),
         pytest.param(("gcc", "-O2"), {}, marks=FULL),
         pytest.param(("gcc", "-O2", *SANITIZERS), {"n": 2}, marks=FULL),
