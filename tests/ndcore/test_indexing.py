@@ -199,3 +199,10 @@ def test_gradients_of_take(xp):
         xp, lambda x, i: xp.take(x, i, axis=0), a.astype(np.float32), [2, 2], step=1e-2, tolerance=1e-2
     )
     check_gradient(xp, lambda x, i: xp.take_along_axis(x, i, axis=1), a, [[4, 4, 0]])
+
+
+@pytest.mark.parametrize("shape", [(0,), (2, 0), (0, 3)])
+def test_a_mask_of_length_zero_suits_any_axis(xp, shape):
+    a, mask = np.arange(6).reshape(2, 3), np.zeros(shape, bool)
+    for layout in a, np.asfortranarray(a):
+        assert_same(share(xp, layout)[share(xp, mask)], a[mask])

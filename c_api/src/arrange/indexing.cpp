@@ -108,10 +108,11 @@ private:
     void follow_mask(const Array &mask) {
         int64_t first = std::exchange(axis_, axis_ + mask.ndim());
         Array covered = view(x_, x_.shape().slice(first, axis_), x_.strides().slice(first, axis_));
-        if (mask.shape() != covered.shape())
-            fail(ND_ERROR_INDEX, "the mask's shape ", mask.shape(),
-                 " is not that of the axes that it covers, ", covered.shape());
-        if (covered->contiguous) return picks_.push_back({nonzero_places(mask), first, mask.size(), 1});
+        for (int64_t i = 0; i < mask.ndim(); ++i)
+            if (mask.shape()[i] && mask.shape()[i] != covered.shape()[i]) // A length of 0 suits any axis.
+                fail(ND_ERROR_INDEX, "the mask's shape ", mask.shape(),
+                     " is not that of the axes that it covers, ", covered.shape());
+        if (covered->contiguous) return picks_.push_back({nonzero_places(mask), first, covered.size(), 1});
         Arrays indexes = nonzero_indexes(mask);
         for (int64_t i = 0; i < mask.ndim(); ++i)
             picks_.push_back({indexes[i], first + i, covered.shape()[i], covered.strides()[i]});
