@@ -24,6 +24,9 @@ struct Places {
     int64_t item_size, bytes;
 };
 
+constexpr int MOST_INSTRUCTIONS = 192;
+
+// The last instruction is a STORE, and there is at least one round.
 ND_FOR_EACH_ISA(void accumulate(const Instruction *first, const Instruction *last, const Places &))
 
 } // namespace nd

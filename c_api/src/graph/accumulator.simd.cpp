@@ -14,56 +14,79 @@ constexpr int VECTOR_BYTES = 16;
 constexpr int VECTORS = 14;
 static_assert(ROUND_BYTES % (VECTORS * VECTOR_BYTES) == 0);
 
+// An instruction with its place looked up. For a single element, its code has SINGLE added.
+struct Bound {
+    int code;
+    char *at;
+};
+constexpr int END = Instruction::RELU + 1, SINGLE = END + 1;
+
 #define EACH_VECTOR _Pragma("GCC unroll 14") for (int i = 0; i < VECTORS; ++i)
 
-// Sets each vector `x` of the tile to `result`, in which `y` is its counterpart in the instruction's place.
-#define WITH_PLACE(result)                                                                                   \
-    if (single[next->place]) {                                                                               \
-        const Vector y = *reinterpret_cast<const T *>(at[next->place]) - Vector{};                           \
+// Sets each tile[i] to `result`, in which `y` is its counterpart in the instruction's place.
+#define WITH_PLACE(code, result)                                                                             \
+    case Instruction::code: {                                                                                \
+        const Stored *ys = advance(*next);                                                                   \
         EACH_VECTOR {                                                                                        \
-            Vector &x = tile[i];                                                                             \
-            x = result;                                                                                      \
+            const Vector y = ys[i];                                                                          \
+            tile[i] = result;                                                                                \
         }                                                                                                    \
-    } else {                                                                                                 \
-        const Stored *ys = reinterpret_cast<const Stored *>(at[next->place] + done);                         \
-        EACH_VECTOR {                                                                                        \
-            Vector &x = tile[i], y = ys[i];                                                                  \
-            x = result;                                                                                      \
-        }                                                                                                    \
+        break;                                                                                               \
+    }                                                                                                        \
+    case Instruction::code + SINGLE: {                                                                       \
+        const Vector y = *reinterpret_cast<const T *>(next->at) - Vector{};                                  \
+        EACH_VECTOR tile[i] = result;                                                                        \
+        break;                                                                                               \
     }
 
-template <class T, class Integer>
-void run(const Instruction *first, const Instruction *last, const Places &places) {
+template <class T, class Integer> void run(Bound *first, int64_t bytes) {
     typedef T Vector __attribute__((vector_size(VECTOR_BYTES)));
     typedef T Stored __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(T)), may_alias));
     typedef Integer Bits __attribute__((vector_size(VECTOR_BYTES)));
-    char *const *const at = places.at;
-    const bool *const single = places.single;
     Vector tile[VECTORS] = {};
-    for (int64_t done = 0, bytes = places.bytes; done < bytes; done += sizeof tile)
-        for (const Instruction *next = first; next != last; ++next) switch (next->code) {
-            case Instruction::LOAD: WITH_PLACE(y) break;
-            case Instruction::ADD: WITH_PLACE(x + y) break;
-            case Instruction::SUB: WITH_PLACE(x - y) break;
-            case Instruction::SUB_OVER: WITH_PLACE(y - x) break;
-            case Instruction::MUL: WITH_PLACE(x * y) break;
-            case Instruction::DIV: WITH_PLACE(x / y) break;
-            case Instruction::DIV_OVER: WITH_PLACE(y / x) break;
-            case Instruction::NEG: EACH_VECTOR tile[i] = -tile[i]; break;
-            case Instruction::ABS: EACH_VECTOR tile[i] = Vector(Bits(tile[i]) & ~Bits(-Vector{})); break;
-            case Instruction::SQUARE: EACH_VECTOR tile[i] *= tile[i]; break;
-            case Instruction::RELU: EACH_VECTOR tile[i] = tile[i] <= 0 ? Vector{} : tile[i]; break;
-            case Instruction::STORE:
-                Stored *to = reinterpret_cast<Stored *>(at[next->place] + done);
-                EACH_VECTOR to[i] = tile[i];
-            }
+    auto advance = [](Bound &bound) {
+        char *now = bound.at;
+        bound.at += sizeof tile;
+        return reinterpret_cast<Stored *>(now);
+    };
+    for (Bound *upcoming = first;;) {
+        Bound *const next = upcoming++;
+        switch (next->code) {
+            WITH_PLACE(LOAD, y)
+            WITH_PLACE(ADD, tile[i] + y)
+            WITH_PLACE(SUB, tile[i] - y)
+            WITH_PLACE(SUB_OVER, y - tile[i])
+            WITH_PLACE(MUL, tile[i] * y)
+            WITH_PLACE(DIV, tile[i] / y)
+            WITH_PLACE(DIV_OVER, y / tile[i])
+        case Instruction::NEG: EACH_VECTOR tile[i] = -tile[i]; break;
+        case Instruction::ABS: EACH_VECTOR tile[i] = Vector(Bits(tile[i]) & ~Bits(-Vector{})); break;
+        case Instruction::SQUARE: EACH_VECTOR tile[i] *= tile[i]; break;
+        case Instruction::RELU: EACH_VECTOR tile[i] = tile[i] <= 0 ? Vector{} : tile[i]; break;
+        case Instruction::STORE: {
+            Stored *to = advance(*next);
+            EACH_VECTOR to[i] = tile[i];
+            if (upcoming->code != END) break;
+            if (!(bytes -= sizeof tile)) return;
+            upcoming = first;
+            break;
+        }
+        default: __builtin_unreachable();
+        }
+    }
 }
 
 } // namespace
 
 void accumulate(const Instruction *first, const Instruction *last, const Places &places) {
-    places.item_size == 4 ? run<float, int32_t>(first, last, places)
-                          : run<double, int64_t>(first, last, places);
+    Bound bound[MOST_INSTRUCTIONS + 1], *next = bound;
+    for (; first != last; ++first) {
+        const bool single = first->code < Instruction::STORE && places.single[first->place];
+        *next++ = {first->code + single * SINGLE, places.at[first->place]};
+    }
+    next->code = END;
+    places.item_size == 4 ? run<float, int32_t>(bound, places.bytes)
+                          : run<double, int64_t>(bound, places.bytes);
 }
 
 } // namespace nd::ND_ISA

@@ -9,6 +9,7 @@ namespace {
 
 constexpr int64_t BLOCK_BYTES = 8 * ROUND_BYTES;
 constexpr size_t MOST_PLACES = 3 * Chain::LONGEST + 2;
+static_assert(3 * Chain::LONGEST <= MOST_INSTRUCTIONS);
 
 // An operation's instruction when the accumulator holds its first operand, and when it holds the second.
 struct Codes {
