@@ -57,6 +57,9 @@ set(flags_avx512 ${flags_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx5
   # GCC 12 warns of its own intrinsics.
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")
 
+# Processors predict its branches better than one indirect jump.
+set_source_files_properties(src/graph/accumulator.simd.cpp PROPERTIES COMPILE_OPTIONS -fno-jump-tables)
+
 # Compiles `sources` with the remaining arguments as flags, and appends the result to `objects`.
 function(add_objects name sources)
   if(sources)
