@@ -64,7 +64,8 @@ set_source_files_properties(src/graph/accumulator.simd.cpp PROPERTIES COMPILE_OP
 function(add_objects name sources)
   if(sources)
     add_library(${name} OBJECT ${sources})
-    target_compile_options(${name} PRIVATE ${ARGN})
+    # Optimising code that sanitizers have instrumented takes many times as long.
+    target_compile_options(${name} PRIVATE ${ARGN} "$<$<BOOL:${NDCORE_SANITIZE}>:-Og>")
     set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
   endif()
 endfunction()
