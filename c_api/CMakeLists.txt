@@ -45,6 +45,8 @@ if(NDCORE_SANITIZE)
   add_compile_options(
     -fsanitize=${NDCORE_SANITIZE} -fno-sanitize=enum -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${NDCORE_SANITIZE})
+  # Optimising instrumented code takes many times as long.
+  set(last_flags -Og)
 endif()
 
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS src/*.simd.cpp)
@@ -64,8 +66,7 @@ set_source_files_properties(src/graph/accumulator.simd.cpp PROPERTIES COMPILE_OP
 function(add_objects name sources)
   if(sources)
     add_library(${name} OBJECT ${sources})
-    # Optimising code that sanitizers have instrumented takes many times as long.
-    target_compile_options(${name} PRIVATE ${ARGN} "$<$<BOOL:${NDCORE_SANITIZE}>:-Og>")
+    target_compile_options(${name} PRIVATE ${ARGN} ${last_flags})
     set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
   endif()
 endfunction()
