@@ -35,7 +35,8 @@ def core(once):
 
 def sanitized_core(once, sanitizers, isas="baseline"):
     """The same, built with `address,undefined` or `thread`. It takes minutes, so it is for `full` tests."""
-    return _built(once, f"ndcore-{sanitizers}-{isas}", NDCORE_SANITIZE=sanitizers, NDCORE_ISAS=isas)
+    key = f"ndcore-{sanitizers.replace(',', '-')}-{isas}"  # A comma would split the linker's -Wl, option.
+    return _built(once, key, NDCORE_SANITIZE=sanitizers, NDCORE_ISAS=isas)
 
 
 def packaged(once, language):
