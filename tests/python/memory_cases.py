@@ -152,6 +152,7 @@ def failures_find_a_caller():
     Manager.set_error_handler(seen.append)
     with raises(ZeroDivisionError):
         kit.on_thread(lambda x: 1 // x, 0)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
     with raises(KeyboardInterrupt):
         kit.fold(1, lambda _: signal.raise_signal(signal.SIGINT))
     kit.defer(lambda x: 1 // x)
