@@ -78,7 +78,7 @@ class Bound:
 
     def _python(self):
         files = {f"src/abi/{path}": text for path, text in python_files(self.plan).items()}
-        write_files(self.folder, python_runtime(self.plan.api.library) | files)
+        write_files(self.folder, python_runtime(self.plan.api) | files)
 
     def faults(self, host):
         """What went wrong from this host, each with its signature."""
