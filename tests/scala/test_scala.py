@@ -23,6 +23,8 @@ from tests.support.toolchains import jdk17
 
 HERE = Path(__file__).parent
 each_scala = pytest.mark.parametrize("binary", SCALA_VERSIONS)
+# Scala 2 is slow on large sources. It compiles the scenarios, SQLite and ndcore in every run.
+each_scala_in_full = pytest.mark.parametrize("binary", [pytest.param("2.13", marks=pytest.mark.full), "3"])
 
 
 def run(binary, name, path, *arguments, **how):
@@ -34,7 +36,7 @@ def jars(out, binary):
     return [out / "dist/sqlite-0.1.0.jar", out / f"dist/sqlite-scala_{binary}-0.1.0.jar"]
 
 
-@each_scala
+@each_scala_in_full
 def test_awkward_names_and_sizes(once, tmp_path, binary):
     folder = awkward(once)
     scalac(binary, tmp_path, folder / "scala/src", HERE / "Awkward.scala", path=[folder / "classes"])
@@ -79,7 +81,7 @@ def test_each_jar_is_installed_with_its_sources_and_pom(once, binary):
         assert "sqlite/scaladsl/Database.scala" in jar.namelist()
 
 
-@each_scala
+@each_scala_in_full
 def test_the_zstd_example(once, tmp_path, binary):
     folder = hosted.generated(once, ROOT / "examples/zstd/bindgen.toml")
     scalac(binary, tmp_path, folder / "scala/src", ROOT / "examples/zstd/scala", path=[folder / "classes"])
@@ -94,7 +96,7 @@ def test_the_zstd_example(once, tmp_path, binary):
         assert squeeze(f"{style}unpack", zstandard.compress(DATA)) == DATA
 
 
-@each_scala
+@each_scala_in_full
 @pytest.mark.parametrize("name", bare_headers.NAMES)
 def test_a_real_header_compiles_cleanly(once, tmp_path, name, binary):
     folder = hosted.bare(once, name)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.ndcore.zoo import DIGITS
+from tests.ndcore.zoo import DIGITS, in_rust
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def test_java_trains_to_97_percent(data, from_java):
         ("python", [DIGITS / "python/predict.py"]),
         ("scala", ["digits.Predict"]),
         ("clojure_main", ["-m", "predict"]),
-        ("rust_program", ["predict"]),
+        in_rust("rust_program", ["predict"]),
     ],
 )
 def test_the_others_predict_as_java_does(request, data, from_java, runner, program):
@@ -51,7 +51,7 @@ def test_the_others_predict_as_java_does(request, data, from_java, runner, progr
     np.testing.assert_allclose(*(np.loadtxt(each.splitlines()) for each in (printed, expected)), 0, 1.1e-6)
 
 
-@pytest.mark.parametrize(("runner", "program"), [("scala", "digits.Train"), ("rust_program", "train")])
+@pytest.mark.parametrize(("runner", "program"), [("scala", "digits.Train"), in_rust("rust_program", "train")])
 def test_the_others_train_too(request, data, python, tmp_path, runner, program):
     done = request.getfixturevalue(runner)(program, data, tmp_path)
     check_training(done, python(DIGITS / "python/predict.py", data, tmp_path).stdout, data)

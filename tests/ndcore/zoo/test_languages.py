@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from tests.ndcore.zoo import FORMAT1, PROGRAMS, manual
+from tests.ndcore.zoo import FORMAT1, PROGRAMS, in_rust, manual
 from tests.support import rust
 
 SOUND = "green 4"
@@ -52,7 +52,7 @@ def local_answers(folder):
     }
 
 
-@pytest.mark.parametrize("language", ["python", "java", "java-17", "rust"])
+@pytest.mark.parametrize("language", ["python", "java", "java-17", in_rust("rust")])
 def test_every_location_gives_a_model_or_a_clear_error(request, language, server, secure_server, tmp_path):
     answers = {f"{server.address}/{manner}": answer for manner, answer in ANSWERS.items()}
     answers[f"{secure_server.address}/sound"] = "Io: cannot fetch AT/index.json: .*(?i:certificat).*"
@@ -79,6 +79,7 @@ def test_java(java, transport):
     assert sorted(lines) == sorted(f"{each} ok" for each in CHECKS)
 
 
+@pytest.mark.full
 def test_rust(rust_program):
     assert rust_program("checks", FORMAT1).stdout == "0 bytes are in use\n"
 
@@ -102,7 +103,7 @@ def manual_folder(python, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("runner", "program"), [("java", "Manual"), ("scala", "Manual"), ("rust_program", "manual")]
+    ("runner", "program"), [("java", "Manual"), ("scala", "Manual"), in_rust("rust_program", "manual")]
 )
 def test_the_manual(request, manual_folder, runner, program):
     assert request.getfixturevalue(runner)(program, cwd=manual_folder).stdout == "green\n"
