@@ -172,3 +172,10 @@ def test_a_package_that_allocates_nothing(tmp_path, languages):
         assert (
             run_main(tmp_path / "Main.java", classpath=jars, name="fixed", transport="ffm").stdout == "9.0\n"
         )
+
+
+def test_a_bundle_of_format_1_still_packages(tmp_path):
+    """The frozen bundle is of relu(x + [1, -1])."""
+    bindgen("package", ROOT / "tests/compiler/format1", "--lang", "python", "--out", tmp_path)
+    program = "import shifted, numpy; print(shifted.Model().run(x=numpy.float32([[2, 0.5]])).y.tolist())"
+    assert run_python(unpack_wheel(tmp_path), "-c", program).stdout == "[[3.0, 0.0]]\n"
