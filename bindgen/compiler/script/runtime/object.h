@@ -162,10 +162,20 @@ extern const py_boxed py_booleans[2];
 
 enum { PY_GRAIN = 16, PY_BLOCKS = 17, PY_SPARE = 4096 };
 
+/* What comes before an object that is PY_CYCLIC. */
 typedef struct py_link {
     struct py_link *previous, *next;
     int64_t outside, unused;
 } py_link;
+
+#define PY_LINK_OF(object) ((py_link *)(object)-1)
+
+/* Moves it to the end of a ring, or out of any. */
+PY_INLINE void py_move_link(py_link *link, py_link *ring) {
+    link->previous->next = link->next, link->next->previous = link->previous;
+    link->previous = ring ? ring->previous : link, link->next = ring ? ring : link;
+    link->previous->next = link->next->previous = link;
+}
 
 /* What one thread needs to run compiled code. */
 struct py_context {
@@ -178,7 +188,7 @@ struct py_context {
     struct py_context *next;
     bool exclusive, stack_known;
     int freeing;
-    py_ref doomed;
+    struct py_doomed *doomed;
     py_link cyclic;
     int64_t until_collection;
     void *showing; /* The containers whose repr is being written. */
