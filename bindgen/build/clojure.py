@@ -9,6 +9,7 @@ from bindgen.backends.java.project import PLUGIN_VERSIONS
 from bindgen.build.jdk import JDK
 from bindgen.build.job import Built, Job
 from bindgen.build.maven import MAVEN, maven
+from bindgen.build.notices import license_texts
 
 TOOLS = (JDK, MAVEN)
 
@@ -25,6 +26,7 @@ def build(job: Job) -> Built:
         "META-INF/MANIFEST.MF": b"Manifest-Version: 1.0\r\n\r\n",
         f"META-INF/maven/{group}/{name}/pom.xml": pom.read_bytes(),
     }
+    entries |= {f"META-INF/{path}": text for path, text in license_texts(job.folder).items()}
     files = filter(Path.is_file, sorted(source.rglob("*")))
     entries |= {file.relative_to(source).as_posix(): file.read_bytes() for file in files}
     with zipfile.ZipFile(jar, "w") as archive:

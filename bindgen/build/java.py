@@ -1,10 +1,12 @@
 """Builds the Java jar, with the native libraries inside."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from bindgen.build.jdk import FFM_JDK, JDK
 from bindgen.build.job import Built, Job, host_platform
 from bindgen.build.maven import MAVEN, artifacts, maven
+from bindgen.build.notices import add_notices
 from bindgen.model.library import Library
 
 TOOLS = (JDK, FFM_JDK, MAVEN)
@@ -21,7 +23,8 @@ def data_folder(library: Library) -> str:
 
 def build(job: Job) -> Built:
     names = job.library.names
-    added = job.natives.copy_to(job.folder / "src/main/resources" / native_folder(names.java_package))
+    folder = job.folder / "src/main/resources" / native_folder(names.java_package)
+    added = replace(job.natives, notices=()).copy_to(folder) + add_notices(job)
     maven(job.folder, "install" if job.install else "package")
     notes = []
     if FFM_JDK.find() is None:

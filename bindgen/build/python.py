@@ -8,12 +8,16 @@ import sys
 import sysconfig
 import tomllib
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 from bindgen.backends.python.naming import package_name
 from bindgen.backends.python.project import package_folder
 from bindgen.build.job import Built, Job, host_platform
+from bindgen.build.notices import add_notices, license_texts
 from bindgen.build.tools import Tool
+from bindgen.build.wheel_metadata import metadata
+from bindgen.model.about import LICENSES
 from bindgen.model.library import Library
 
 TOOLS: tuple[Tool, ...] = (Tool("Python", "write the wheel", "install it", lambda: Path(sys.executable)),)
@@ -27,7 +31,9 @@ def data_folder(library: Library) -> str:
 
 
 def build(job: Job) -> Built:
-    added = job.natives.copy_to(job.folder / package_folder(job.library) / "native" / host_platform())
+    folder = job.folder / package_folder(job.library) / "native" / host_platform()
+    added, notices = replace(job.natives, notices=()).copy_to(folder), add_notices(job)
+    texts = license_texts(job.folder)
     project = tomllib.loads((job.folder / "pyproject.toml").read_text("utf-8"))["project"]
     stem = f"{project['name'].replace('-', '_').lower()}-{project['version']}"
     tag = "py3-none-" + (sysconfig.get_platform().replace("-", "_").replace(".", "_") if added else "any")
@@ -35,14 +41,8 @@ def build(job: Job) -> Built:
     source = job.folder / "src"
     paths = sorted(path for path in source.rglob("*") if path.is_file())
     files = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
-    files[f"{stem}.dist-info/METADATA"] = _headers(
-        "Metadata-Version: 2.1",
-        f"Name: {project['name']}",
-        f"Version: {project['version']}",
-        f"Summary: {project['description']}",
-        f"Requires-Python: {project['requires-python']}",
-        *(f"Requires-Dist: {each}" for each in project["dependencies"]),
-    )
+    files[f"{stem}.dist-info/METADATA"] = metadata(project, job.library.about, texts)
+    files |= {f"{stem}.dist-info/licenses/{LICENSES}/{name}": text for name, text in texts.items()}
     files[f"{stem}.dist-info/WHEEL"] = _headers(
         "Wheel-Version: 1.0",
         "Generator: bindgen",
@@ -64,7 +64,7 @@ def build(job: Job) -> Built:
 
     package, wanted = package_name(job.library), job.library.names.python_package
     notes = [] if package == wanted else [f"Python has a use for the name {wanted}, so import {package}"]
-    return Built((wheel,), added, tuple(notes))
+    return Built((wheel,), added + notices, tuple(notes))
 
 
 def _headers(*lines: str) -> bytes:

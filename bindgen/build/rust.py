@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bindgen.backends.rust.project import DATA, linking, semantic
 from bindgen.build.job import Built, Job, host_platform
+from bindgen.build.notices import add_notices
 from bindgen.build.tools import Tool, on_path, run
 from bindgen.model.library import Library
 
@@ -18,10 +19,10 @@ def data_folder(library: Library) -> str:
 
 
 def build(job: Job) -> Built:
-    added: tuple[Path, ...] = ()
+    added = add_notices(job)
     if linking(job.library) == "lazy":
         # The crate's build script compiles the shim.
-        added = replace(job.natives, shim=None).copy_to(job.folder / "native" / host_platform())
+        added += replace(job.natives, shim=None, notices=()).copy_to(job.folder / "native" / host_platform())
     target = Path(os.environ.get("CARGO_TARGET_DIR") or job.folder / "target").absolute()
     run(
         [CARGO.require(), "package", "--allow-dirty", "--quiet", "--target-dir", target],

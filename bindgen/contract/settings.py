@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+from bindgen.contract.about import about
 from bindgen.contract.document import Document
 from bindgen.contract.rule import Rule
 from bindgen.model.library import Binary, CMakeProject, Library, PackageNames, Prototype, Sources
@@ -33,6 +34,7 @@ def _required(rule: Rule, key: str, example: str) -> None:
 def _package_names(root: Rule, name: str) -> PackageNames:
     java = root.table("java")
     package = _checked(java, "package", name, _DOTTED, "org.example.foo")
+    python = root.table("python")
     return PackageNames(
         java_package=package,
         java_group=_checked(java, "group", package, _DASHED, "org.example"),
@@ -44,7 +46,8 @@ def _package_names(root: Rule, name: str) -> PackageNames:
             root.table("clojure"), "namespace", package.replace("_", "-") + ".core", _DASHED, "foo.core"
         ),
         rust_crate=_checked(root.table("rust"), "crate", name, r"[A-Za-z][\w-]*", "foo"),
-        python_package=_checked(root.table("python"), "package", name, _WORD, "foo"),
+        python_package=_checked(python, "package", name, _WORD, "foo"),
+        python_distribution=_checked(python, "distribution", "", r"([^\W_]([\w.-]*[^\W_])?)?", "foo-c"),
     )
 
 
@@ -146,4 +149,5 @@ def library_of(document: Document, folder: Path) -> Library:
     )
     version = _checked(root, "version", "0.1.0", r"\d+\.\d+\.\d+(-[A-Za-z0-9.-]+)?", "1.2.3")
     names, manager = _package_names(root, name), root.get("manager", "Manager")
-    return Library(name, version, sources, binary, names, root.get("init"), manager, _data(root, folder))
+    data, package = _data(root, folder), about(root.table("package"), folder)
+    return Library(name, version, sources, binary, names, root.get("init"), manager, data, package)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bindgen.model.about import About
 from bindgen.model.problems import Location
 
 
@@ -80,6 +81,7 @@ class PackageNames:
     clojure_namespace: str
     rust_crate: str
     python_package: str
+    python_distribution: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +100,7 @@ class Library:
     init: str | None = None
     manager: str = "Manager"
     data: tuple[Path, ...] = ()
+    about: About = field(default_factory=About)
 
     @property
     def path_variable(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bindgen.backends.about import pom_about
 from bindgen.model.library import Library
 from bindgen.templating import render
 
@@ -13,6 +14,7 @@ JNA_VERSION = "5.19.1"
 PLUGIN_VERSIONS = {
     "clean": "3.5.0",
     "compiler": "3.16.0",
+    "deploy": "3.1.4",
     "install": "3.2.0",
     "jar": "3.5.1",
     "resources": "3.5.0",
@@ -27,6 +29,7 @@ class _Pom:
     artifact: str
     version: str
     module: str
+    about: str
     jna_version: str
     plugin_versions: Mapping[str, str]
 
@@ -39,7 +42,8 @@ def project_files(library: Library) -> dict[str, str]:
         artifact=names.java_artifact,
         version=library.version,
         module=names.java_package,
+        about=pom_about(library, "Java"),
         jna_version=JNA_VERSION,
         plugin_versions=PLUGIN_VERSIONS,
     )
-    return {"pom.xml": render("java/pom.xml.j2", pom=pom)}
+    return {"pom.xml": render("java/pom.xml.j2", pom=pom), **library.about.files}

@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from bindgen.backends.about import README, readme_file, toml
 from bindgen.backends.python.naming import package_name
+from bindgen.model.about import LICENSES, Author
 from bindgen.model.api import Api
 from bindgen.model.library import Library
 from bindgen.model.words import pascal
@@ -14,7 +16,7 @@ _PHASES = {"alpha": "a", "a": "a", "beta": "b", "b": "b", "rc": "rc", "dev": ".d
 
 @dataclass(frozen=True, slots=True)
 class _Project:
-    name: str
+    about: dict[str, str]
     distribution: str
     version: str
     top: str
@@ -40,13 +42,34 @@ def python_version(version: str) -> str:
     return f"{release}+{'.'.join(part.lstrip('0') or '0' for part in rest)}" if rest else release
 
 
+def _author(author: Author) -> str:
+    email = f", email = {toml(author.email)}" if author.email else ""
+    return f"{{ name = {toml(author.name)}{email} }}"
+
+
+def _about(library: Library) -> dict[str, str]:
+    about = library.about
+    keys: dict[str, str | list[str]] = {
+        "description": about.description or f"Python bindings for the C library {library.name}",
+        "readme": README if about.readme else "",
+        "license": about.license,
+        "license-files": [f"{LICENSES}/*"] if about.files else [],
+        "urls.Homepage": about.homepage,
+        "urls.Repository": about.repository,
+    }
+    authors = {"authors": f"[{', '.join(map(_author, about.authors))}]"} if about.authors else {}
+    return {key: toml(value) for key, value in keys.items() if value} | authors
+
+
 def project_files(api: Api) -> dict[str, str]:
     library, tensors = api.library, bool(api.tensors)
     package, folder = package_name(library), package_folder(library)
-    distribution = re.sub(r"[._]+", "-", library.names.python_package).strip("-")
+    names = library.names
+    distribution = re.sub(r"[._-]+", "-", names.python_distribution or names.python_package).strip("-")
     version, top = python_version(library.version), package.partition(".")[0]
-    project = _Project(library.name, distribution, version, top, tensors)
+    project = _Project(_about(library), distribution, version, top, tensors)
     files = {"pyproject.toml": render("python/pyproject.toml.j2", project=project), f"{folder}/py.typed": ""}
+    files |= library.about.files | readme_file(library)
     wanted = {"tensors.py": tensors, "data.py": bool(library.data)}
     for path in sorted((TEMPLATES / "python/runtime").glob("*.py")):
         if not wanted.get(path.name, True):

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from bindgen.backends.about import README, readme_file, toml
 from bindgen.backends.rust.names import string
 from bindgen.backends.rust.pretty import laid_out
 from bindgen.backends.rust.sources import plain
 from bindgen.backends.rust.vendored import vendored
 from bindgen.lower import Plan
+from bindgen.model.about import LICENSES
 from bindgen.model.api import Api
 from bindgen.model.library import Library
 from bindgen.model.problems import BindgenError, Location, Problem
@@ -28,6 +30,7 @@ class _Crate:
     name: str
     version: str
     library: str
+    about: dict[str, str]
     linking: Linking
     compiles: bool
     flags: bool
@@ -67,6 +70,22 @@ def _file_names(library: Library) -> list[str]:
     named = [name] if re.search(r"\.(so|dylib)\b", name) or "/" in library.binary.library else []
     bundled = [each.name for each in library.binary.bundle[-1:]]
     return list(dict.fromkeys([*(named or [f"lib{name}.so", f"lib{name}.dylib"]), *bundled]))
+
+
+def _about(library: Library) -> dict[str, str]:
+    """Terms that SPDX does not list are given to Cargo as a file."""
+    about = library.about
+    own_terms = "LicenseRef-" in about.license or not about.license
+    keys: dict[str, str | list[str]] = {
+        "description": about.description or f"Bindings to the {library.name} C library",
+        "authors": list(map(str, about.authors)),
+        "license": "" if own_terms else about.license,
+        "license-file": about.license_file if own_terms else "",
+        "homepage": "" if about.homepage == about.repository else about.homepage,
+        "repository": about.repository,
+        "readme": README if about.readme else "",
+    }
+    return {key: toml(value) for key, value in keys.items() if value}
 
 
 def _extended(manifest: str, api: Api) -> str:
@@ -119,11 +138,14 @@ def project_files(plan: Plan) -> dict[str, str | bytes]:
         name=json.dumps(library.names.rust_crate),
         version=semantic(library.version),
         library=library.name,
+        about=_about(library),
         linking=how,
         compiles=compiles,
         flags=any(enum.flags for enum in plan.api.enums.values()),
         halves=has_halves(plan.api),
-        folders=json.dumps(["/build.rs", *[f"/{DATA}"] * bool(library.data), "/native", "/src"]),
+        folders=json.dumps(
+            ["/build.rs", *[f"/{DATA}"] * bool(library.data), f"/{LICENSES}", "/native", "/src"]
+        ),
         settings=laid_out(*constants),
         helpers=[plain(f"build/{name}.rs").rstrip() for name, used in helpers.items() if used],
     )
@@ -132,6 +154,8 @@ def project_files(plan: Plan) -> dict[str, str | bytes]:
         "build.rs": render("rust/build/build.rs.j2", crate=crate),
         **plan.native.shim_files,
         **copies.files,
+        **library.about.files,
+        **readme_file(library),
     }
     if how == "lazy":
         files["native/README"] = plain("build/README")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bindgen.backends.about import pom_about
 from bindgen.backends.java.project import PLUGIN_VERSIONS
 from bindgen.model.library import Library
 from bindgen.templating import render
@@ -29,6 +30,7 @@ class _Pom:
     library: Library
     artifact: str
     scala: Scala
+    about: str
     plugin_versions: Mapping[str, str]
 
 
@@ -37,8 +39,9 @@ def artifact(library: Library, scala: Scala) -> str:
 
 
 def project_files(library: Library) -> dict[str, str]:
-    files = {"pom.xml": render("scala/modules.xml.j2", library=library, scalas=SCALAS)}
+    modules = render("scala/modules.xml.j2", library=library, scalas=SCALAS, deploy=PLUGIN_VERSIONS["deploy"])
+    files = {"pom.xml": modules, **library.about.files}
     for scala in SCALAS:
-        pom = _Pom(library, artifact(library, scala), scala, PLUGIN_VERSIONS)
+        pom = _Pom(library, artifact(library, scala), scala, pom_about(library, "Scala"), PLUGIN_VERSIONS)
         files[f"{scala.binary}/pom.xml"] = render("scala/pom.xml.j2", pom=pom)
     return files

@@ -1,0 +1,3 @@
+#include "tiny.h"
+
+int tiny_add(int a, int b) { return a + b; }
