@@ -73,7 +73,10 @@ def refuse_closed(site: Site, unchecked: Iterable[shapes.Shape]) -> None:
 
 @dataclass
 class Inbound:
-    """Builds the `Arguments` for some of a site's slots. `section` is `params` or `fields`."""
+    """Builds the `Arguments` for some of a site's slots. `section` is `params` or `fields`.
+
+    A field that is `alone` is that of a slice.
+    """
 
     site: Site
     section: str
@@ -82,6 +85,7 @@ class Inbound:
     computed: dict[str, Computed] = field(default_factory=dict)
     requirements: list[Requirement] = field(default_factory=list)
     measured_by: dict[str, str] = field(default_factory=dict)
+    alone: bool = False
 
     def build(self, slots: list[Slot]) -> Arguments:
         registrations = registrations_of(self.site, slots, self.section)
@@ -97,7 +101,7 @@ class Inbound:
             elif slot.name in positions:
                 slot.rule.only((*CALLBACK_KEYS, "nullable", "default"), f"{site.what}, a callback")
                 self._add(site, slot, site.context.callback(site, slot, positions[slot.name]))
-            elif "shape" in slot.rule and self.section == "params":
+            elif "shape" in slot.rule and (self.section == "params" or self.alone):
                 self._tensor(site, slot)
             elif slot.name not in hidden:
                 self._input(site, slot)
@@ -143,7 +147,7 @@ class Inbound:
         writable = (
             isinstance(tensor.ctype, c.Pointer) and not tensor.ctype.const and "readonly" not in slot.rule
         )
-        shown = self._add(site, slot, replace(tensor, writable=writable)).label
+        shown = self._add(site, slot, replace(tensor, writable=writable and not self.alone)).label
         named = dimension_slots(slot, site)
         for axis, (size, text) in enumerate(zip(tensor.dimensions, tensor.axes, strict=True)):
             given, neighbour = e.Dimension(slot.name, axis), named.get(axis)
@@ -179,7 +183,7 @@ class Inbound:
             return shape
         if shape.numeric and not shape.terminated and "retained_by" not in slot.rule:
             return replace(shape, writable=True)
-        if shape.numeric or "inout" in slot.rule:
+        if shape.numeric or "inout" in slot.rule or shape.collection != "list":
             raise Unexplained(f"C may write to an array that is a copy: give `{site.key}` readonly or out")
         return shape
 

@@ -53,6 +53,7 @@ def bind_rules(document: Document, library: Library, header: Header, overlay: Pa
     structs, conventions = Structs(context), Conventions(document.root)
     callbacks = Callbacks(context, structs)
     context.struct, context.callback = structs.shape, callbacks.shape
+    context.structs = structs.by_name
     for key, rule in document.root.tables("structs"):
         with misfits.noted():
             structs.declare(key, rule)

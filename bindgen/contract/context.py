@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bindgen.contract.enums import Enums
@@ -14,7 +14,7 @@ from bindgen.contract.naming import TypeNames
 from bindgen.contract.rule import Rule, nearest
 from bindgen.model import ctype as c
 from bindgen.model import shapes
-from bindgen.model.api import HandleType
+from bindgen.model.api import HandleType, StructDef
 from bindgen.model.header import Header
 
 
@@ -32,7 +32,16 @@ class Context:
     handles: Handles
     struct: Callable[[Site, c.CType, Rule], shapes.Shape | None] = field(init=False)
     callback: Callable[[Site, Slot, int], shapes.Callback] = field(init=False)
+    structs: Mapping[str, StructDef] = field(init=False)
     invalidators: dict[str, dict[str, Rule]] = field(default_factory=lambda: defaultdict(dict))
+
+    def shown(self, shape: shapes.Shape) -> shapes.Shape:
+        """The shape that shows through pointers to one value, and through slices."""
+        if isinstance(shape, shapes.Boxed):
+            return self.shown(shape.inner)
+        if isinstance(shape, shapes.Struct) and (struct := self.structs[shape.struct]).transparent:
+            return self.shown(struct.fields[0].shape)
+        return shape
 
 
 @dataclass(frozen=True)

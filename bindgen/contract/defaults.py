@@ -27,13 +27,14 @@ def default_of(site: Site, slot: Slot, shape: shapes.Shape) -> Default | None:
     if "varargs" in rule and value != []:
         cause = f"the items of {site.what} are listed one by one, so leaving them out gives none"
         raise rule.misfit("default", cause, "give `[]`, or remove the default")
+    nullable, shape = shapes.is_nullable(shape), site.context.shown(shape)
     match shape, value:
         case _, "NULL":
-            if shapes.is_nullable(shape):
+            if nullable:
                 return Default(None)
             if isinstance(shape, _Number):
                 return Default(_number(site, slot, shape, value))
-        case shapes.Items(writable=False), []:
+        case shapes.Items(writable=False, collection="list"), []:
             return Default(())
         case shapes.Items(element=shapes.Scalar() as element, numeric=True, writable=False), list():
             return Default(tuple(_number(site, slot, element, each) for each in value))
@@ -44,8 +45,6 @@ def default_of(site: Site, slot: Slot, shape: shapes.Shape) -> Default | None:
         case shapes.Handle(), _ if "convert" in rule:
             constant = Scope(site.context.header).constant(rule, "default").value
             return Default(value if isinstance(value, bool) else constant)
-        case shapes.Boxed(inner=inner), _ if isinstance(inner, _Number):
-            return Default(_number(site, slot, inner, value))
         case _ if isinstance(shape, _Number):
             return Default(_number(site, slot, shape, value))
     fix = 'give a number, a string or a list of numbers, as its type is; "NULL" needs `nullable`'

@@ -203,8 +203,8 @@ def _from_any_thread(arguments: Arguments, rule: Rule) -> Arguments:
 
 
 def _reads_errno(outcome: Outcome | None) -> bool:
-    parts = (outcome.status, outcome.failed, outcome.code, outcome.message) if outcome else ()
-    return any(e.ERRNO in e.names_in(part) for part in parts if part)
+    parts = outcome.expressions if outcome else ()
+    return any(e.ERRNO in e.names_in(part) for part in parts)
 
 
 def _check(

@@ -1,18 +1,21 @@
 """Error conventions, applied to one function at a time."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bindgen.contract.expressions import ZERO, Scope, UnknownName, mentioned
 from bindgen.contract.rule import Misfit, Rule, nearest
+from bindgen.contract.schema import TYPE_NAME
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model.api import ErrorDef
 from bindgen.model.header import Header
-from bindgen.model.slots import Outcome
+from bindgen.model.slots import Details, Outcome
 from bindgen.model.words import pascal
 
 INT = c.Int("int", 4, True)
 _LONG = c.Int("long long", 8, True)
+_DETAILS = ("type_name", "file", "line")
 
 
 class Conventions:
@@ -34,7 +37,7 @@ class Conventions:
         convention = self.named(rule) or Rule()
         return {
             name
-            for key in ("status", "code", "message")
+            for key in ("status", "code", "message", *_DETAILS)
             for each in convention.each(key)
             for name in mentioned(each)
         }
@@ -74,6 +77,7 @@ class Conventions:
             free_message=scope.call_on_self(convention, "free_message", c.Pointer(c.Void())),
             free=scope.call_on_self(convention, "free", value.ctype),
             family=rule["errors"],
+            details=_details(convention, failing.plus(code=code)),
         )
         return _excused(outcome, rule, scope)
 
@@ -115,13 +119,16 @@ class Conventions:
                 raise convention.misfit(
                     "", f"[errors.{family}] does not say what success is", "give `ok`, `success` or `null`"
                 )
-            table = convention.table("exceptions")
-            for key in table.values:
-                name = pascal(key).removesuffix("Exception").removesuffix("Error")
-                if not name[:1].isalpha() or name in found:
+            table, parents = convention.table("exceptions"), convention.table("extends")
+            verbatim = "verbatim" in convention
+            names = {key: key if verbatim else _without_suffix(key) for key in table.values}
+            for key in _parents_first(table, parents):
+                name = names[key]
+                if not name[:1].isalpha() or (verbatim and not TYPE_NAME.accepts(name)) or name in found:
                     raise table.misfit(key, f"`{key}` is no name for an error, or is taken", "choose another")
                 codes = (int(Scope(header).constant(table, key, each).value) for each in table.each(key))
-                found[name] = ErrorDef(name, family, tuple(dict.fromkeys(codes)))
+                parent = names.get(parents.get(key))
+                found[name] = ErrorDef(name, family, tuple(dict.fromkeys(codes)), parent, verbatim)
         return tuple(found.values())
 
     def keeps_result(self, rule: Rule, outcome: Outcome | None) -> bool:
@@ -132,6 +139,38 @@ class Conventions:
         return "boolean" not in rule and bool(
             rule.get("keep_result", convention.get("keep_result", by_default))
         )
+
+
+def _without_suffix(key: str) -> str:
+    return pascal(key).removesuffix("Exception").removesuffix("Error")
+
+
+def _parents_first(exceptions: Rule, parents: Rule) -> Iterator[str]:
+    for key, parent in parents.values.items():
+        for name in (key, parent):
+            if name not in exceptions.values:
+                fix = nearest(name, exceptions.values, "give it codes there")
+                raise parents.misfit(key, f"`{name}` is not among the `exceptions`", fix)
+    done: set[str] = set()
+    for key in exceptions.values:
+        line: dict[str, None] = {}
+        while key and key not in done:
+            if key in line:
+                raise parents.misfit(key, f"`{key}` extends itself", "remove one link")
+            line[key] = None
+            key = parents.get(key)
+        done.update(line)
+        yield from reversed(line)
+
+
+def _details(convention: Rule, scope: Scope) -> Details | None:
+    found = {key: scope.expression(convention, key) for key in convention.given(*_DETAILS)}
+    for key, expr in found.items():
+        plain = c.resolved(e.type_of(expr) or INT)
+        if not isinstance(plain, c.Int if key == "line" else c.Pointer | c.Array):
+            wanted = "an integer" if key == "line" else "a `char *`"
+            raise convention.misfit(key, f"`{convention[key]}` is not {wanted}", "give an expression that is")
+    return Details(*(found.get(key, ZERO) for key in _DETAILS)) if found else None
 
 
 def _failed(convention: Rule, kind: str | None, scope: Scope, status: e.Expr) -> e.Expr:

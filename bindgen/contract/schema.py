@@ -98,7 +98,7 @@ def _flags(names: str) -> dict[str, Kind]:
 VALUE: dict[str, Kind] = {
     **_flags("optional nullable out inout single boolean closed skip path zero_terminated readonly"),
     **_flags("owned retain static copied valid_on_error exclusive destroy_on_error replaces"),
-    **_flags("convert one_or_many varargs"),
+    **_flags("convert one_or_many varargs set"),
     **dict.fromkeys(("length", "bytes", "written"), EXPRESSION),
     **dict.fromkeys(("borrowed", "retained_by", "user_data", "destroy", "holder"), REFERENCE),
     **dict.fromkeys(("element", "free", "tag", "callback"), TEXT),
@@ -152,7 +152,7 @@ HANDLE: dict[str, Kind] = {
 }
 STRUCT: dict[str, Kind] = {
     **dict.fromkeys(("init", "dispose", "slice", "position"), TEXT),
-    "optional": FLAG,
+    **_flags("optional tuple entry"),
     "name": NAME,
     "fields": Named(VALUE),
 }
@@ -163,11 +163,12 @@ ENUM: dict[str, Kind] = {
     "strip_prefix": ANY_TEXT,
 }
 ERRORS: dict[str, Kind] = {
-    **_flags("optional null keep_result"),
-    **dict.fromkeys(("success", "status", "code", "free", "free_message"), TEXT),
+    **_flags("optional null keep_result verbatim"),
+    **dict.fromkeys(("success", "status", "code", "free", "free_message", "type_name", "file", "line"), TEXT),
     "ok": CODES,
     "message": TEXTS,
     "exceptions": Named(CODES),
+    "extends": Named(TEXT),
 }
 CALLBACK: dict[str, Kind] = {
     **dict.fromkeys(("user_data", "report"), TEXT),

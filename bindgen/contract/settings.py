@@ -138,12 +138,13 @@ def library_of(document: Document, folder: Path) -> Library:
         origin=document.locate(("headers",)) if document.text else None,
     )
     built = root.given("sources", "cmake")
+    has_cpp = any(each.endswith((".cpp", ".cc", ".cxx")) for each in root.each("sources"))
     library: str = root.get("library", flags["-l"][0] if flags["-l"] and not built else name)
     binary = Binary(
         library=str(_absolute(folder, library)) if "/" in library else library,
         library_dirs=tuple(map(Path, flags["-L"])),
         c_sources=_existing(root, "sources", folder),
-        link=(*root.each("link"), *(flags["-l"] if built else ())),
+        link=(*root.each("link"), *(flags["-l"] if built else ()), *["stdc++"] * has_cpp),
         cmake=_cmake(root, folder),
         bundle=tuple(_absolute(folder, each) for each in root.each("bundle")),
     )

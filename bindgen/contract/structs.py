@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bindgen.contract.arguments import Inbound, label_of, length_slot, refuse_closed, scope_of
+from bindgen.contract.containers import form_of
 from bindgen.contract.context import Context, Site
 from bindgen.contract.declared import record_named
 from bindgen.contract.expressions import Scope
@@ -11,6 +12,7 @@ from bindgen.contract.naming import Labels, label, shared_prefix
 from bindgen.contract.ownership import MEMORY_KEYS, OWNERSHIP_KEYS
 from bindgen.contract.registrations import CALLBACK_KEYS
 from bindgen.contract.rule import Rule, Unexplained
+from bindgen.contract.tensors import dimension_slots, tensor_of
 from bindgen.contract.values import shape_of
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
@@ -38,16 +40,21 @@ def shown_fields(site: Site, slots: list[Slot]) -> list[Slot]:
     """The fields that are not part of another: its length, tag, user data or destroy function."""
     hidden = {length.name for slot in slots if (length := length_slot(slot, site))}
     for slot in slots:
+        hidden |= {each.name for each in dimension_slots(slot, site).values()}
         hidden |= {
             site.neighbour(slot.rule, key).name for key in slot.rule.given("tag", "user_data", "destroy")
         }
     return [slot for slot in slots if slot.name not in hidden and not slot.rule.given("fixed", "skip")]
 
 
-def read_field(site: Site, slot: Slot) -> shapes.Shape:
+def read_field(site: Site, slot: Slot, *, alone: bool = False) -> shapes.Shape:
+    """A field that is `alone` is that of a slice."""
     site = replace(site, key=f"fields.{slot.name}", from_c=True, memory=shapes.Copied())
     if slot.rule.given(*CALLBACK_KEYS):
         raise Unexplained(f"`{site.key}` is a callback, which cannot be read back")
+    if alone and "shape" in slot.rule:
+        slot.rule.only(("shape", "element", "readonly"), f"{site.what}, a tensor in a struct")
+        return tensor_of(site, slot.ctype, slot.rule.without("readonly"))
     return shape_of(site, slot.ctype, slot.rule.without(*_WRITE_ONLY))
 
 
@@ -167,7 +174,8 @@ class Structs:
             fix = "give that field its `length`, and `skip` the others"
             raise rule.misfit("slice", f"`{rule['slice']}` is not the only field that `{key}` shows", fix)
 
-        write, unwritable = self._write(site, slots)
+        form, alone = form_of(key, rule, shown), "slice" in rule and not init
+        write, unwritable = self._write(site, slots, alone)
         labels = Labels()
         names = {slot.name: labels.fresh(label_of(slot, site)) for slot in shown}
         read: dict[str, Output] = {}
@@ -177,6 +185,7 @@ class Structs:
                 shape = read_field(
                     replace(site, slots=[each for each in slots if not context.handles.of_type(each.ctype)]),
                     slot,
+                    alone=alone,
                 )
                 read[slot.name] = Output(names[slot.name], shape, e.Raw(slot.name, slot.ctype), doc=slot.doc)
             except Unexplained as reason:
@@ -192,18 +201,20 @@ class Structs:
         defaults = self._defaults(fields, read) if init else None
         name = context.names.of(key, rule)
         outputs = None if unreadable else tuple(read.values())
-        self.by_name[name] = StructDef(name, record, fields, write, outputs, init, defaults, "slice" in rule)
+        self.by_name[name] = StructDef(
+            name, record, fields, write, outputs, init, defaults, "slice" in rule, form
+        )
         return _Entry(self.by_name[name], unwritable, unreadable)
 
     @staticmethod
-    def _write(site: Site, slots: list[Slot]) -> tuple[Arguments | None, str]:
+    def _write(site: Site, slots: list[Slot], alone: bool) -> tuple[Arguments | None, str]:
         written = [
             replace(slot, rule=slot.rule.without(*_READ_ONLY)) for slot in slots if "skip" not in slot.rule
         ]
         try:
             if any(slot.rule.given("owned", "free") for slot in slots):
                 raise Unexplained("a field is the caller's to free, so it only comes from C")
-            return Inbound(replace(site, slots=written), "fields").build(written), ""
+            return Inbound(replace(site, slots=written), "fields", alone=alone).build(written), ""
         except Unexplained as reason:
             return None, f"{reason}, in [structs.{site.owner}]"
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bindgen.contract.containers import collection_of
 from bindgen.contract.context import Site
 from bindgen.contract.ownership import MEMORY_KEYS, OWNERSHIP_KEYS, memory_of, ownership_of
 from bindgen.contract.rule import Rule, Unexplained
@@ -29,7 +30,9 @@ def shape_of(site: Site, ctype: c.CType, rule: Rule, count: int | None = None) -
     """`count` is the bound that the header gives a pointer parameter."""
     plain = c.resolved(ctype)
     if "shape" in rule:
-        cause = f"{site.what} cannot be a tensor, as only a function's parameters and result can"
+        cause = (
+            f"{site.what} cannot be a tensor, as only a function's parameters and result, and a slice, can"
+        )
         raise rule.misfit("shape", cause, "give it a `length` instead")
     if handle := site.context.handles.of_type(ctype):
         keys = (*OWNERSHIP_KEYS, "until", "depends_on") if site.from_c else ()
@@ -153,7 +156,7 @@ def _sequence(site: Site, ctype: c.Pointer | c.Array, rule: Rule, bound: int | N
             raise rule.misfit(key, f"{site.what} does not point to {shape.encoding} characters", fix)
         shape = replace(shape, counted=bool(rule.given(*LENGTH_KEYS)))
     else:
-        rule.only((*keys, "zero_terminated", "element", "items", "readonly"), f"{site.what}, an array")
+        rule.only((*keys, "zero_terminated", "element", "items", "readonly", "set"), f"{site.what}, an array")
         shape = _items(site, ctype, element_type(held, rule, header), rule)
     shape = replace(shape, nullable=_nullable(ctype, rule))
     if isinstance(ctype, c.Array):
@@ -181,4 +184,5 @@ def _items(site: Site, ctype: c.Pointer | c.Array, element: c.CType, rule: Rule)
     each = shape_of(replace(_within(site), key=f"{site.key}.items"), element, inner)
     if isinstance(each.ctype, c.Array) and not site.from_c:
         raise Unexplained(f"`{site.key}` is an array of arrays")
-    return shapes.Items(ctype, each, stride, terminated="zero_terminated" in rule)
+    shape = shapes.Items(ctype, each, stride, terminated="zero_terminated" in rule)
+    return collection_of(site, shape, rule)

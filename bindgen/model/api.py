@@ -6,6 +6,7 @@ to restyle. A backend still avoids its own keywords and the names that its runti
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -13,7 +14,7 @@ from bindgen.model import ctype as c
 from bindgen.model.expr import Call, Expr, names_in
 from bindgen.model.header import Function, Header, Record
 from bindgen.model.library import Library
-from bindgen.model.shapes import Shape, Tensor
+from bindgen.model.shapes import Shape, Tensor, layers
 from bindgen.model.slots import Arguments, Input, Outcome, Output, Requirement, SizeQuery, answer_name
 
 NumberKind: TypeAlias = Literal["bool", "int", "uint", "float", "complex"]
@@ -100,6 +101,7 @@ class StructDef:
     with defaults of their own. Options nested in options may have `defaults` but no `init`.
 
     A `transparent` struct (a slice) has one field, and no type of its own: it shows as that field.
+    Nor has one whose `form` is a tuple, or an entry, which is a key and a value.
     """
 
     name: str
@@ -110,6 +112,12 @@ class StructDef:
     init: Call | None = None
     defaults: tuple[Output, ...] | None = None
     transparent: bool = False
+    form: Literal["record", "tuple", "entry"] = "record"
+
+    @property
+    def named(self) -> bool:
+        """Whether it has a type of its own."""
+        return self.form == "record" and not self.transparent
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,11 +173,16 @@ class CallbackDef:
 
 @dataclass(frozen=True, slots=True)
 class ErrorDef:
-    """A kind of the package's error, for some codes of the outcomes of one `family`. `name` has no suffix."""
+    """A kind of the package's error, for some codes of the outcomes of one `family`.
+
+    `name` has no suffix, and gains none if it is `verbatim`. It is a sort of `parent`, which comes before it.
+    """
 
     name: str
     family: str
     codes: tuple[int, ...]
+    parent: str | None = None
+    verbatim: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -263,10 +276,16 @@ class Api:
     @property
     def tensors(self) -> tuple[Tensor, ...]:
         """Every tensor that a function takes or gives."""
-        return tuple(
-            shape
-            for function in self.functions
-            for values in (function.arguments.inputs, function.outputs)
-            for value in values
-            if isinstance(shape := value.shape, Tensor)
-        )
+        return tuple(shape for shape in self.shapes if isinstance(shape, Tensor))
+
+    @cached_property
+    def shapes(self) -> tuple[Shape, ...]:
+        """Those of every argument, output, field and case, and all that lie within them."""
+        values: list[Input | Output | StructField | VariantCase] = []
+        for function in self.functions:
+            values += [*function.arguments.inputs, *function.outputs]
+        for callback in self.callbacks.values():
+            values += [*callback.arguments, *callback.returns]
+        values += [field for struct in self.structs.values() for field in struct.fields]
+        values += [case for variant in self.variants.values() for case in variant.cases]
+        return tuple(layer for value in values if value.shape for layer in layers(value.shape))

@@ -110,6 +110,8 @@ class Items:
     Numbers are a buffer (bytes for `char` and `void`) that passes without a copy where the language can;
     anything else is a list. `terminated` arrays end with a zeroed element; from C the others have `count`
     elements. A `writable` buffer is filled by the side that receives it.
+
+    A `collection` that is a set or a map is never a buffer. A map's elements are entries, in order.
     """
 
     ctype: c.CType
@@ -120,10 +122,12 @@ class Items:
     terminated: bool = False
     count: Expr | None = None
     memory: Memory | None = None
+    collection: Literal["list", "set", "map"] = "list"
 
     @property
     def numeric(self) -> bool:
-        return isinstance(self.element, Scalar) and not isinstance(self.element.ctype, c.Bool)
+        numbers = isinstance(self.element, Scalar) and not isinstance(self.element.ctype, c.Bool)
+        return numbers and self.collection == "list"
 
 
 ElementName: TypeAlias = Literal[
@@ -136,8 +140,9 @@ ElementName: TypeAlias = Literal[
 class Tensor:
     """A pointer to numbers in several dimensions, row-major and contiguous, and never null towards C.
 
-    It is only ever a whole argument or output of a function. `element` is what C sees (`uint16_t` for the
-    16-bit floats), and `dtype` what the bits mean. `axes` spells each of `dimensions` as the contract does.
+    It is a whole argument or output of a function, or the field of a slice. `element` is what C sees
+    (`uint16_t` for the 16-bit floats), and `dtype` what the bits mean. `axes` spells each of `dimensions` as
+    the contract does.
 
     Towards C, a backend checks only `dtype` and the rank: requirements test the sizes, through `Dimension`.
     C writes to the caller's own elements if it is `writable`. From C, one with no `memory` is the very tensor
@@ -275,8 +280,8 @@ def described(shape: Shape) -> str:
             text = "bool"
         case Text(path=path):
             text = "path" if path else "string"
-        case Items(element=element):
-            text = f"[{described(element)}]"
+        case Items(element=element, collection=collection):
+            text = f"[{described(element)}]" if collection == "list" else f"{{{described(element)}}}"
         case Tensor(dtype=dtype, axes=axes):
             text = f"{dtype}[{', '.join(axes)}]"
         case Boxed(inner=inner):

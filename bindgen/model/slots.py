@@ -170,6 +170,15 @@ class Output:
 
 
 @dataclass(frozen=True, slots=True)
+class Details:
+    """What an error tells besides its message. The texts are as that is, and a `line` of 0 is none."""
+
+    type_name: Expr
+    file: Expr
+    line: Expr
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     """How a call tells of failure. `failed`, `absent`, `code` and `message` may read `STATUS`.
 
@@ -187,6 +196,12 @@ class Outcome:
     free: Call | None = None
     absent: Expr | None = None
     family: str = ""
+    details: Details | None = None
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        more = (self.details.type_name, self.details.file, self.details.line) if self.details else ()
+        return tuple(filter(None, (self.status, self.failed, self.code, self.message, self.absent, *more)))
 
 
 @dataclass(frozen=True, slots=True)

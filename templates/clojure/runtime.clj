@@ -17,13 +17,20 @@
 (def ^:private kinds
   {bindgen_package.BindgenKind :kind})
 
+(def ^:private nested-kinds?
+  (some (fn [^Class type] (kinds (.getSuperclass type))) (keys kinds)))
+
 (defn failure
   "Returns the library's exception as ex-info, and any other as it is."
   ^Throwable [thrown]
   (if (instance? bindgen_package.BindgenException thrown)
     (let [^bindgen_package.BindgenException cause thrown]
       (ex-info (.getMessage cause)
-               {:code (.code cause) :kind (get kinds (class cause) :error) :function (.function cause)}
+               (cond-> {:code (.code cause) :kind (get kinds (class cause) :error) :function (.function cause)}
+                 nested-kinds? (assoc :kinds (into #{} (keep kinds) (cons (class cause) (supers (class cause)))))
+                 (.typeName cause) (assoc :type-name (.typeName cause))
+                 (.file cause) (assoc :file (.file cause))
+                 (pos? (.line cause)) (assoc :line (.line cause)))
                cause))
     thrown))
 
@@ -210,6 +217,31 @@
                    :else (assoc merged key value))))
              defaults
              given))
+
+;;; Tuples, sets and maps. Nil stays nil.
+
+(defn ->tuple [length make value]
+  (when (some? value)
+    (if (and (or (sequential? value) (instance? java.util.Map$Entry value)) (= length (count value)))
+      (apply make (map #(nth value %) (range length)))
+      (refuse "Expected a vector of " length " values, not " (pr-str value)))))
+
+(defn entry [key value] (java.util.AbstractMap$SimpleImmutableEntry. key value))
+(defn set-> [convert items] (when items (into #{} (map convert) items)))
+
+(defn ->set ^java.util.Set [convert items]
+  (when items (java.util.LinkedHashSet. ^java.util.Collection (mapv convert items))))
+
+(defn map->
+  "Returns an array map, which keeps the order of the entries."
+  [convert entries]
+  (when entries (clojure.lang.PersistentArrayMap. (object-array (into [] (mapcat convert) entries)))))
+
+(defn ->map ^java.util.Map [convert entries]
+  (when entries
+    (let [converted (java.util.LinkedHashMap.)]
+      (doseq [each (map convert entries)] (.put converted (key each) (val each)))
+      converted)))
 
 ;;; Tensors
 

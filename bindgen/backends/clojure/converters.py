@@ -17,7 +17,7 @@ _MAX_PARAMETERS = 20
 
 def converters(values: Values) -> Iterator[str]:
     api = values.api
-    structs = [each for each in api.structs.values() if not each.transparent]
+    structs = [each for each in api.structs.values() if each.named]
     for enum in api.enums.values():
         yield from _enum(values, enum)
     for handle in api.handles.values():

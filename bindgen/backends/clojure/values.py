@@ -10,6 +10,7 @@ from bindgen.backends.clojure.names import Symbols, form
 from bindgen.backends.java.safe.surface import Surface
 from bindgen.backends.java.safe.types import JavaType
 from bindgen.model import shapes
+from bindgen.model.api import StructDef
 from bindgen.model.slots import Input
 
 # `float` would refuse an infinity.
@@ -65,8 +66,12 @@ class Values:
                 element = java.name.removesuffix("[]")
                 value = f"(rt/writable {value})" if writable else value
                 return f"(rt/->{element}-buffer {value})" if buffer else f"(rt/->{element}s {value})"
-            case shapes.Items(element=element):
-                return form("rt/->list", self._function(self.to_java(element, "x", boxed=True)), value)
+            case shapes.Items(element=element, collection=collection):
+                return form(
+                    f"rt/->{collection}", self._function(self.to_java(element, "x", boxed=True)), value
+                )
+            case shapes.Struct(struct=name) if not self.api.structs[name].named:
+                return self._to_tuple(self.api.structs[name], value)
             case shapes.Tensor(writable=False):
                 return f"(->{self.stems[java.name]} {value})"
             case shapes.Tensor():
@@ -74,6 +79,29 @@ class Values:
             case shapes.Handle() | shapes.Text() | shapes.Cursor():
                 return self.hint(shown) + value
         return f"(->{self.stems[_type_name(shown)]} {value})"
+
+    def _tuple_class(self, struct: StructDef) -> str:
+        return self.java.struct(struct).qualified.replace("Map.Entry", "Map$Entry")
+
+    def _to_tuple(self, struct: StructDef, value: str) -> str:
+        items = [f"x{number}" for number in range(1, len(struct.fields) + 1)]
+        java = self._tuple_class(struct)
+        written = (
+            self.to_java(each.shape, item, boxed=True)
+            for each, item in zip(struct.fields, items, strict=True)
+        )
+        made = form("rt/entry" if struct.form == "entry" else f"{java}.", *written)
+        return f"^{java} " + form(
+            "rt/->tuple", str(len(items)), form(f"{self.core('fn')} [{' '.join(items)}]", made), value
+        )
+
+    def _from_tuple(self, struct: StructDef, value: str) -> str:
+        accessors = zip(struct.fields, self.surface.accessors(struct), strict=True)
+        read = (self.from_java(each.shape, f"(.{name} x)", stored=True) for each, name in accessors)
+        convert = form(
+            f"{self.core('fn')} [^{self._tuple_class(struct)} x]", form(self.core("vector"), *read)
+        )
+        return form("rt/unless-nil", convert, value)
 
     def _primitive(self, java: JavaType, value: str, *, nullable: bool, boxed: bool) -> str:
         cast, box = self.core(_CASTS.get(java.name, java.name)), java.boxed.name
@@ -88,8 +116,12 @@ class Values:
             case shapes.Items(writable=writable) if shown.numeric:
                 vector = stored and not writable and self.java.value(shown).name != "byte[]"
                 return f"(rt/array-> {value})" if vector else value
-            case shapes.Items(element=element):
-                return form("rt/list->", self._function(self.from_java(element, "x", stored=stored)), value)
+            case shapes.Items(element=element, collection=collection):
+                return form(
+                    f"rt/{collection}->", self._function(self.from_java(element, "x", stored=stored)), value
+                )
+            case shapes.Struct(struct=name) if not self.api.structs[name].named:
+                return self._from_tuple(self.api.structs[name], value)
             case shapes.Choice() | shapes.Struct() | shapes.Variant() | shapes.Callback():
                 return f"({self.stems[_type_name(shown)]}-> {value})"
         return value
@@ -135,8 +167,10 @@ class Values:
             case shapes.Choice(enum=name):
                 kind = "set of keys" if self.api.enums[name].flags else "key"
                 return f"{kind} of `{self.tables[name]}`"
-            case shapes.Items(element=element) if not shape.numeric:
-                return f"sequence of ({self.noun(element)})"
+            case shapes.Items(element=element, collection=collection) if not shape.numeric:
+                return f"{collection.replace('list', 'sequence')} of ({self.noun(element)})"
+            case shapes.Struct(struct=name) if not self.api.structs[name].named:
+                return f"[{'; '.join(self.noun(each.shape) for each in self.api.structs[name].fields)}]"
             case shapes.Tensor():
                 return f"`{self.stems[self.java.value(shape).name]}`"
             case shapes.Struct(struct=name):

@@ -93,7 +93,7 @@ def _classes(
     for name, handle in api.handles.items():
         classes[spelled[name]] = declarations.handle(types, arguments, handle, owned[name, None])
     for name, struct in api.structs.items():
-        if not struct.transparent:
+        if struct.named:
             classes[spelled[name]] = declarations.struct(types, struct)
     classes |= {spelled[name]: declarations.enum(types, each) for name, each in api.enums.items()}
     classes |= {spelled[name]: declarations.variant(types, each) for name, each in api.variants.items()}

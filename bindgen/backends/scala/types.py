@@ -9,11 +9,18 @@ from bindgen.backends.java.safe.surface import Surface
 from bindgen.backends.java.safe.types import JavaType
 from bindgen.backends.scala import names
 from bindgen.model import shapes, words
-from bindgen.model.api import CallbackDef
+from bindgen.model.api import CallbackDef, StructDef
 from bindgen.model.slots import Input
 
 # Scala 2.13 has no function type with more parameters, nor a longer tuple.
 _MAX_ARITY = 22
+
+# Scala's type, and the runtime's functions that convert it to Java's and back.
+_COLLECTIONS = {
+    "list": ("Seq", "list", "seq"),
+    "set": ("Set", "javaSet", "set"),
+    "map": ("Map", "javaMap", "map"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,13 +120,16 @@ class Types:
                 if stored and not writable:
                     return Mapping(f"Seq[{element}]", "{}.toArray", "ArraySeq.unsafeWrapArray({})")
                 return Mapping(f"Array[{element}]")
-            case shapes.Items(element=inner):
-                each = self.value(inner, boxed=True, stored=stored)
+            case shapes.Items(element=inner, collection=collection):
+                each = self.value(inner, boxed=True, stored=stored or collection == "set")
+                scala, to_java, from_java = _COLLECTIONS[collection]
                 return Mapping(
-                    f"Seq[{each.type}]",
-                    f"BindgenConvert.list({{}})({as_function(each.to_java)})",
-                    f"BindgenConvert.seq({{}})({as_function(each.from_java)})",
+                    f"{scala}[{each.type[1:-1] if collection == 'map' else each.type}]",
+                    f"BindgenConvert.{to_java}({{}})({as_function(each.to_java)})",
+                    f"BindgenConvert.{from_java}({{}})({as_function(each.from_java)})",
                 )
+            case shapes.Struct(struct=name) if not self.api.structs[name].named:
+                return self._tuple(self.api.structs[name])
             case shapes.Handle(handle=name) | shapes.Choice(enum=name):
                 return Mapping(self.classes[name], "{}.asJava", f"new {self.classes[name]}({{}})")
             case shapes.Tensor():
@@ -129,6 +139,20 @@ class Types:
             case shapes.Callback(callback=name):
                 return self.callback(self.api.callbacks[name])
         return Mapping(java.name)
+
+    def _tuple(self, struct: StructDef) -> Mapping:
+        items = [self.value(each.shape, boxed=True, stored=True) for each in struct.fields]
+        written = ", ".join(each.to_java.format(f"x._{n}") for n, each in enumerate(items, 1))
+        accessors = zip(items, self.surface.accessors(struct), strict=True)
+        read = _tuple(each.from_java.format(f"x.{name}()") for each, name in accessors)
+        maker = (
+            "BindgenConvert.entry" if struct.form == "entry" else f"new jvm.{self.java.struct(struct).name}"
+        )
+        return Mapping(
+            _tuple(each.type for each in items),
+            f"BindgenConvert.through({{}})(x => {maker}({written}))",
+            f"BindgenConvert.through({{}})(x => {read})",
+        )
 
     def callback(self, callback: CallbackDef) -> Mapping:
         """A function, or Java's own interface where no function type is wide enough."""

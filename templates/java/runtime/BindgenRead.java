@@ -59,6 +59,23 @@ final class BindgenRead {
         return Collections.unmodifiableList(list);
     }
 
+    /** It keeps the order of the elements, and cannot be changed. */
+    static <T> java.util.Set<T> set(long address, long count, long stride, LongFunction<T> element) {
+        return Collections.unmodifiableSet(new java.util.LinkedHashSet<>(list(address, count, stride, element)));
+    }
+
+    /** It keeps the order of the entries, and cannot be changed. */
+    static <K, V> java.util.Map<K, V> map(
+            long address, long count, long stride, LongFunction<java.util.Map.Entry<K, V>> element) {
+        var map = new java.util.LinkedHashMap<K, V>();
+        list(address, count, stride, element).forEach(entry -> map.put(entry.getKey(), entry.getValue()));
+        return Collections.unmodifiableMap(map);
+    }
+
+    static <K, V> java.util.Map.Entry<K, V> entry(K key, V value) {
+        return new java.util.AbstractMap.SimpleImmutableEntry<>(key, value);
+    }
+
     static byte[] bytes(long address, long count) {
         byte[] array = new byte[count(count)];
         if (array.length != 0) {

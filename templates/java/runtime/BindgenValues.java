@@ -33,10 +33,28 @@ final class BindgenValues {
     static String text(String record, Object... components) {
         StringJoiner text = new StringJoiner(", ", record + "[", "]");
         for (int i = 0; i < components.length; i += 2) {
-            String listed = Arrays.deepToString(nested(components[i + 1]));
-            text.add(components[i] + "=" + listed.substring(1, listed.length() - 1));
+            text.add(components[i] + "=" + new BindgenDeep(components[i + 1]));
         }
         return text.toString();
+    }
+
+    /** A value in a map or set, which is looked into as a component is. */
+    private record BindgenDeep(Object value) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof BindgenDeep that && equal(value, that.value);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash(value);
+        }
+
+        @Override
+        public String toString() {
+            String listed = Arrays.deepToString(nested(value));
+            return listed.substring(1, listed.length() - 1);
+        }
     }
 
     /** Turns lists and optionals into arrays, which {@link Arrays} looks into. */
@@ -45,6 +63,14 @@ final class BindgenValues {
         for (int i = 0; i < result.length; i++) {
             if (result[i] instanceof List<?> list) {
                 result[i] = nested(list.toArray());
+            } else if (result[i] instanceof java.util.Map<?, ?> map) {
+                var held = new java.util.LinkedHashMap<Object, BindgenDeep>();
+                map.forEach((key, value) -> held.put(new BindgenDeep(key), new BindgenDeep(value)));
+                result[i] = held;
+            } else if (result[i] instanceof java.util.Set<?> set) {
+                var held = new java.util.LinkedHashSet<BindgenDeep>();
+                set.forEach(item -> held.add(new BindgenDeep(item)));
+                result[i] = held;
             } else if (result[i] instanceof Optional<?> optional) {
                 result[i] = nested(optional.stream().toArray());
             }

@@ -19,8 +19,14 @@ import java.util.List;
 final class BindgenWrite {
     private BindgenWrite() {}
 
-    static <T> List<T> snapshot(List<T> list) {
-        return new ArrayList<>(list);
+    static <T> List<T> snapshot(java.util.Collection<T> items) {
+        return new ArrayList<>(items);
+    }
+
+    static <K, V> List<java.util.Map.Entry<K, V>> snapshot(java.util.Map<K, V> map) {
+        List<java.util.Map.Entry<K, V>> entries = new ArrayList<>(map.size());
+        map.forEach((key, value) -> entries.add(BindgenRead.entry(key, value)));
+        return entries;
     }
 
     static String path(Path path) {

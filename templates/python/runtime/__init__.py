@@ -2,6 +2,7 @@
 
 from .arguments import choice, gathered, is_number, makers, many, operand
 from .callbacks import CallbackType
+from .containers import Collection, Mapping, as_map, as_set, entries
 from .errors import ClosedError, HandleError, deprecated, failure, joined, unexpected
 from .frame import Frame, give
 from .graph import REGISTERED, UNBOUNDED
@@ -54,15 +55,19 @@ __all__ = [
     "BufferCursor",
     "CallbackType",
     "ClosedError",
+    "Collection",
     "Finished",
     "Floats",
     "Frame",
     "Handle",
     "HandleError",
     "Ints",
+    "Mapping",
     "OpenEnum",
     "ancestor",
     "ancestor_address",
+    "as_map",
+    "as_set",
     "by_value",
     "cell",
     "choice",
@@ -71,6 +76,7 @@ __all__ = [
     "current_scope",
     "deprecated",
     "encoded",
+    "entries",
     "errno",
     "failure",
     "gathered",

@@ -11,7 +11,14 @@ handler: Callable[[BaseException], object] | None = None
 
 
 class BindgenPackageError(Exception):
-    """A failure that the library reported, with its `code`, its `message` and the C `function`."""
+    """A failure that the library reported, with its `code`, its `message` and the C `function`.
+
+    Some libraries also give their own `type_name` for it, and the source `file` and `line` where it arose.
+    """
+
+    type_name: str | None = None
+    file: str | None = None
+    line: int | None = None
 
     def __init__(self, function: str, code: int, message: str) -> None:
         Exception.__init__(self, function, code, message)  # Another base may read its arguments otherwise.
@@ -21,6 +28,8 @@ class BindgenPackageError(Exception):
 
     def __str__(self) -> str:
         where = f" ({self.function} gave {self.code})" if self.function else ""
+        if self.file:
+            where = f" ({self.file}:{self.line or 0})"
         return (self.message or "the call failed") + where
 
 
@@ -33,9 +42,16 @@ class ClosedError(HandleError, ValueError):
 
 
 def failure(
-    function: str, code: int, message: str = "", kinds: Mapping[int, type[BindgenPackageError]] | None = None
+    function: str,
+    code: int,
+    message: str = "",
+    kinds: Mapping[int, type[BindgenPackageError]] | None = None,
+    details: tuple[str, str, int] | None = None,
 ) -> BindgenPackageError:
-    return (kinds or {}).get(code, BindgenPackageError)(function, code, message)
+    error = (kinds or {}).get(code, BindgenPackageError)(function, code, message)
+    if details:
+        error.type_name, error.file, error.line = details[0] or None, details[1] or None, details[2] or None
+    return error
 
 
 def unexpected(what: str) -> BindgenPackageError:

@@ -17,6 +17,9 @@ struct Details {
     kind: ErrorKind,
     code: Option<i64>,
     message: String,
+    type_name: Option<String>,
+    file: Option<String>,
+    line: Option<u32>,
 }
 
 impl Error {
@@ -26,7 +29,24 @@ impl Error {
             kind,
             code,
             message,
+            type_name: None,
+            file: None,
+            line: None,
         }))
+    }
+
+    /// Each text is null or zero-terminated.
+    #[cold]
+    pub(crate) unsafe fn detailed(
+        mut self,
+        name: *const c_char,
+        file: *const c_char,
+        line: i64,
+    ) -> Self {
+        self.0.type_name = unsafe { copied(name) };
+        self.0.file = unsafe { copied(file) };
+        self.0.line = u32::try_from(line).ok().filter(|line| *line != 0);
+        self
     }
 
     /// What sort of failure this is.
@@ -43,15 +63,37 @@ impl Error {
     pub fn message(&self) -> &str {
         &self.0.message
     }
+
+    /// The library's own name for this sort of failure, where it gave one.
+    pub fn type_name(&self) -> Option<&str> {
+        self.0.type_name.as_deref()
+    }
+
+    /// The source file in which the failure arose, where the library said.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// The line of that file.
+    pub fn line(&self) -> Option<u32> {
+        self.0.line
+    }
+}
+
+unsafe fn copied(text: *const c_char) -> Option<String> {
+    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into())
 }
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Error")
-            .field("kind", &self.0.kind)
-            .field("code", &self.0.code)
-            .field("message", &self.0.message)
-            .finish()
+        let mut shown = f.debug_struct("Error");
+        shown.field("kind", &self.0.kind);
+        shown.field("code", &self.0.code);
+        shown.field("message", &self.0.message);
+        if let Some(file) = self.file() {
+            shown.field("file", &file).field("line", &self.0.line);
+        }
+        shown.finish()
     }
 }
 
@@ -89,11 +131,8 @@ impl<T: fmt::Debug> std::error::Error for Rejected<T> {}
 /// The library's error. `text` is null or zero-terminated.
 #[cold]
 pub(crate) unsafe fn failure(name: &str, family: &str, code: i64, text: *const c_char) -> Error {
-    let message = if text.is_null() {
-        format!("{name} failed with code {code}")
-    } else {
-        unsafe { CStr::from_ptr(text) }.to_string_lossy().into()
-    };
+    let unexplained = || format!("{name} failed with code {code}");
+    let message = unsafe { copied(text) }.unwrap_or_else(unexplained);
     Error::new(ErrorKind::of(family, code), Some(code), message)
 }
 

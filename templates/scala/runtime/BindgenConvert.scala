@@ -17,6 +17,24 @@ private[bindgen_package] object BindgenConvert {
     converted
   }
 
+  def set[A, B](items: ju.Set[A])(convert: A => B): Set[B] = items.iterator.asScala.map(convert).toSet
+
+  def javaSet[A, B](items: Set[A])(convert: A => B): ju.Set[B] = new ju.LinkedHashSet[B](list(items.toSeq)(convert))
+
+  /** It keeps the order of the entries. */
+  def map[A, B, K, V](items: ju.Map[A, B])(convert: ju.Map.Entry[A, B] => (K, V)): Map[K, V] =
+    immutable.VectorMap.from(items.entrySet.iterator.asScala.map(convert))
+
+  def javaMap[A, B, K, V](items: Map[A, B])(convert: ((A, B)) => ju.Map.Entry[K, V]): ju.Map[K, V] = {
+    val converted = new ju.LinkedHashMap[K, V]
+    items.iterator.map(convert).foreach(entry => converted.put(entry.getKey, entry.getValue))
+    converted
+  }
+
+  def entry[K, V](key: K, value: V): ju.Map.Entry[K, V] = new ju.AbstractMap.SimpleImmutableEntry(key, value)
+
+  def through[A, B](value: A)(convert: A => B): B = convert(value)
+
   def iterator[A, B](items: java.lang.Iterable[A])(convert: A => B): Iterator[B] =
     items.iterator.asScala.map(convert)
 

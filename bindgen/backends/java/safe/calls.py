@@ -9,7 +9,7 @@ from bindgen.backends.java.safe import arithmetic
 from bindgen.backends.java.safe.code import Code
 from bindgen.backends.java.safe.keeping import keeper
 from bindgen.backends.java.safe.names import member_name
-from bindgen.backends.java.safe.outcomes import Failure, expressions
+from bindgen.backends.java.safe.outcomes import Failure
 from bindgen.backends.java.safe.reading import Reader, find_tag
 from bindgen.backends.java.safe.releasing import claim, is_handed_over
 from bindgen.backends.java.safe.scope import Scope, Unit
@@ -53,7 +53,7 @@ class _Call:
         """All that is evaluated after the call."""
         function = self._function
         if function.outcome:
-            yield from expressions(function.outcome)
+            yield from function.outcome.expressions
         if function.query:
             yield function.query.needed
         for output in function.outputs:

@@ -63,20 +63,30 @@ def record(
     head = f"{'public ' if parent is None else ''}record {name}({listed})"
     head += f" implements {parent}" if parent else ""
     arrays = any("[]" in str(each.type) for each in components)
-    return java_type(
-        javadoc(*doc, *filter(None, tags)), head, [*more, *(_by_value(name, components) if arrays else ())]
-    )
+    values = _by_value(name, [each.name for each in components]) if arrays else ()
+    return java_type(javadoc(*doc, *filter(None, tags)), head, [*more, *values])
 
 
-def _by_value(name: str, components: Sequence[Component]) -> Iterator[str]:
+def tuple_type(name: str, length: int) -> str:
+    numbers = range(1, length + 1)
+    listed = ", ".join(f"T{each} item{each}" for each in numbers)
+    head = f"public record {name}<{', '.join(f'T{each}' for each in numbers)}>({listed})"
+    members = _by_value(name, [f"item{each}" for each in numbers], f"<{', '.join('?' * length)}>")
+    return java_type(javadoc(f"A tuple of {length} values."), head, members)
+
+
+def _by_value(name: str, components: Sequence[str], wildcards: str = "") -> Iterator[str]:
     """A record compares arrays by identity, unless it is told otherwise."""
-    same = "".join(f" && BindgenValues.equal(this.{each.name}, that.{each.name})" for each in components)
+    same = "".join(f" && BindgenValues.equal(this.{each}, that.{each})" for each in components)
     yield method(
-        "public boolean equals(Object other)", f"return other instanceof {name} that{same};", "", "@Override"
+        "public boolean equals(Object other)",
+        f"return other instanceof {name}{wildcards} that{same};",
+        "",
+        "@Override",
     )
-    listed = ", ".join(each.name for each in components)
+    listed = ", ".join(components)
     yield method("public int hashCode()", f"return BindgenValues.hash({listed});", "", "@Override")
-    pairs = ", ".join(f"{string_literal(each.name)}, {each.name}" for each in components)
+    pairs = ", ".join(f"{string_literal(each)}, {each}" for each in components)
     yield method(
         "public String toString()",
         f"return BindgenValues.text({string_literal(name)}, {pairs});",
@@ -196,16 +206,22 @@ class _Kind:
 def exception_types(unit: Unit) -> Iterator[tuple[str, str]]:
     surface, library = unit.surface, unit.api.library.name
     families: dict[str, list[_Kind]] = {}
-    codes: dict[str, list[int]] = {}
     for error in unit.api.errors:
         test = " || ".join(f"code == {literal(each).text}" for each in error.codes) or "false"
         families.setdefault(factory_name(error.family), []).append(_Kind(surface.errors[error.name], test))
-        codes.setdefault(surface.errors[error.name], []).extend(error.codes)
     text = render("java/safe/exception.java.j2", name=surface.exception, library=library, families=families)
     yield surface.exception, text.rstrip("\n")
-    for name, listed in codes.items():
+    extended = {each.parent for each in unit.api.errors}
+    for error in unit.api.errors:
+        name, parent = surface.errors[error.name], surface.errors.get(error.parent or "", surface.exception)
+        final = error.name not in extended
         text = render(
-            "java/safe/error.java.j2", name=name, parent=surface.exception, library=library, codes=listed
+            "java/safe/error.java.j2",
+            name=name,
+            parent=parent,
+            library=library,
+            codes=error.codes,
+            final=final,
         )
         yield name, text.rstrip("\n")
 

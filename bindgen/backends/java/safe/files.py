@@ -38,7 +38,7 @@ def safe_files(plan: Plan) -> dict[str, str]:
         each.deprecated is not None for each in (*header.functions.values(), *header.constants.values())
     )
     package = unit.surface.package
-    sources = {name: _source(package, body, deprecated) for name, body in classes.items()}
+    sources = {name: _source(unit.surface, body, deprecated) for name, body in classes.items()}
     if base := unit.types.tensors.get("Tensor"):
         sources[base] = optional_class(package, "Tensor", base)
     return {source_path(package, f"{name}.java"): text for name, text in sources.items()}
@@ -76,8 +76,10 @@ def _public_types(unit: Unit) -> dict[str, str]:
     classes |= {names[name]: declarations.variant_type(unit, each) for name, each in api.variants.items()}
     classes |= {names[name]: declarations.callback_type(unit, each) for name, each in api.callbacks.items()}
     for name, struct in api.structs.items():
-        if not struct.transparent:
+        if struct.named:
             classes[names[name]] = declarations.struct_type(unit, struct)
+
+    classes |= {name: declarations.tuple_type(name, length) for length, name in unit.types.tuples.items()}
 
     groups = {surface.library_class: f"The functions of {api.library.name} that belong to no handle."}
     groups |= {java: f"The {name} functions of {api.library.name}." for name, java in surface.modules.items()}
@@ -92,10 +94,11 @@ def _public_types(unit: Unit) -> dict[str, str]:
     return classes
 
 
-def _source(package: str, body: str, deprecated: bool) -> str:
+def _source(surface: Surface, body: str, deprecated: bool) -> str:
     """With anything `deprecated` in the header, a class that calls C may have to use it."""
-    used = set(_CLASS_NAME.findall(_NOT_CODE.sub("", body)))
+    package, used = surface.package, set(_CLASS_NAME.findall(_NOT_CODE.sub("", body)))
     imports = [f"{home}.{name}" for name, home in JDK_TYPES.items() if name in used]
+    imports += [f"java.util.{name}" for name in surface.collections if name in used]
     imports += [f"{package}.{home}.{name}" for name, home in RUNTIME_IMPORTS.items() if name in used]
     if deprecated and "C" in used:
         body = re.sub(

@@ -94,9 +94,9 @@ class Namespace:
 class ClassNames:
     """Hands out the names of classes, which are also files, and so differ by more than case."""
 
-    def __init__(self, prefix: str) -> None:
+    def __init__(self, prefix: str, taken: Iterable[str] = ()) -> None:
         self._prefix = prefix
-        self._files = {name.lower() for name in RUNTIME_TYPES}
+        self._files = {name.lower() for name in (*RUNTIME_TYPES, *taken)}
 
     def is_free(self, name: str) -> bool:
         return name not in TAKEN_TYPES and name.lower() not in self._files

@@ -1,6 +1,5 @@
 """Reads the failure that a call reported."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bindgen.backends.java.names import string_literal
@@ -9,10 +8,6 @@ from bindgen.backends.java.safe.values import as_number
 from bindgen.model import expr as e
 from bindgen.model import words
 from bindgen.model.slots import Outcome
-
-
-def expressions(outcome: Outcome) -> Iterator[e.Expr]:
-    yield from filter(None, (outcome.status, outcome.failed, outcome.code, outcome.message, outcome.absent))
 
 
 def factory_name(family: str) -> str:
@@ -38,6 +33,11 @@ class Failure:
             maker = f"{unit.surface.exception}.{factory_name(outcome.family)}"
         text = f"Memory.getString({message.text})" if message else "null"
         error = f"{maker}({string_literal(scope.subject)}, {code.text}, {text})"
+        if details := outcome.details:
+            texts = [
+                f"Memory.getString({scope.value(each).text})" for each in (details.type_name, details.file)
+            ]
+            error += f".detailed({', '.join(texts)}, {as_number(scope.value(details.line)).text})"
         if at_once and not (outcome.free_message or outcome.free):
             return error
         error = scope.local(unit.surface.exception, "failure", error)

@@ -119,7 +119,7 @@ class Reader:
             return f"BindgenRead.{carrier(shape.element.ctype)}s({address}, {count})"
         at = self.scope.names.fresh("at")
         element = self.read(shape.element, Place(at, shape.element.ctype).load())
-        return f"BindgenRead.list({address}, {count}, {shape.stride}, {at} -> {element})"
+        return f"BindgenRead.{shape.collection}({address}, {count}, {shape.stride}, {at} -> {element})"
 
     def _tensor(self, shape: shapes.Tensor, value: Value) -> str:
         scope, types = self.scope, self.scope.unit.types
@@ -231,5 +231,7 @@ def _reader(scope: Scope, struct: StructDef) -> tuple[str, list[str]]:
     if struct.transparent:
         scope.code.add(f"return {listed};")
         return str(scope.unit.types.value(struct.fields[0].shape)), [f"long {at}"]
-    scope.code.add(f"return new {scope.unit.types.classes[struct.name]}({listed});")
-    return scope.unit.types.classes[struct.name], [f"long {at}"]
+    java = scope.unit.types.struct(struct)
+    makers = {"record": f"new {java}", "tuple": f"new {java.name}<>", "entry": "BindgenRead.entry"}
+    scope.code.add(f"return {makers[struct.form]}({listed});")
+    return str(java), [f"long {at}"]

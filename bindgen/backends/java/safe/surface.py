@@ -5,10 +5,11 @@
 * An enum is a final class with a constant a member, `long value()`, `isKnown()` and `of(long)`. A flag set
   has `value()`, `of(long)`, `of(flags...)`, `none()`, `or`, `and`, `without`, `contains` and `isEmpty()`.
 * A struct is a record of `fields`. Options have `defaults()`, and a `wither` for each field.
+* A tuple is the generic record in `types.tuples`, with `item1()` and so on. An entry is a `Map.Entry`.
 * A variant is a sealed interface, with a nested record for each of `cases`, whose data is `value()`.
 * A callback is an interface with one method, `call`. Several results are its nested record `Result`.
 * A tensor's class is in `types.tensors`. It has `of`, `allocate`, `shape()`, `buffer()` and `toArray()`.
-* `exception` is unchecked and has `long code()`. Each of `errors` extends it.
+* `exception` is unchecked and has `long code()`. Each of `errors` extends it, or another of them.
 """
 
 from collections import defaultdict
@@ -16,7 +17,17 @@ from dataclasses import dataclass, replace
 
 from bindgen.backends.java.safe import names
 from bindgen.backends.java.safe.names import ClassNames, Namespace, identifier, member_name
-from bindgen.backends.java.safe.types import BOOLEAN, VOID, JavaType, Types, buffer_of, jdk, tensor_name
+from bindgen.backends.java.safe.types import (
+    BOOLEAN,
+    COLLECTIONS,
+    VOID,
+    JavaType,
+    Types,
+    buffer_of,
+    has_collections,
+    jdk,
+    tensor_name,
+)
 from bindgen.lower import Plan
 from bindgen.lower.steps import CallSteps
 from bindgen.model import shapes, words
@@ -93,21 +104,25 @@ class Surface:
         api = self.api = plan.api
         self.package = api.library.names.java_package
         title = names.library_title(api.library)
-        space = ClassNames(title)
+        self.collections = COLLECTIONS if has_collections(api) else ()
+        space = ClassNames(title, self.collections)
         self.manager = names.manager_name(api.library, space)
         self.exception = space.claim(f"{title}Exception")
         declared = [*api.handles, *api.enums, *api.variants, *api.callbacks]
-        declared += [name for name, each in api.structs.items() if not each.transparent]
+        declared += [name for name, each in api.structs.items() if each.named]
         declared += [call.function.record for call in plan.calls if call.function.record]
         # Names that are free go first, so that a renamed type never displaces one.
         ranked = sorted(dict.fromkeys(declared), key=lambda name: not space.is_free(name))
         classes = {name: space.claim(name) for name in ranked}
         self.library_class = space.claim(title if space.is_free(title) else f"{title}Library")
-        kinds = dict.fromkeys(each.name for each in api.errors)
-        self.errors = {name: space.claim(f"{name}Exception") for name in kinds}
+        self.errors = {
+            each.name: space.claim(each.name + "Exception" * (not each.verbatim)) for each in api.errors
+        }
         self.modules = {name: space.claim(identifier(words.pascal(name))) for name in api.modules}
         tensors = ["Tensor", *sorted({tensor_name(each) for each in api.tensors})] if api.tensors else []
-        self.types = Types(api, self.package, classes, {name: space.claim(name) for name in tensors})
+        lengths = sorted({len(each.fields) for each in api.structs.values() if each.form == "tuple"})
+        tuples = {length: space.claim(f"Tuple{length}") for length in lengths}
+        self.types = Types(api, self.package, classes, {name: space.claim(name) for name in tensors}, tuples)
         self._members: dict[str, Namespace] = defaultdict(lambda: Namespace(names.HANDLE_METHODS))
         for name in (self.library_class, *self.modules.values()):
             self._members[name] = Namespace(names.OBJECT_METHODS)
@@ -144,6 +159,16 @@ class Surface:
                 space.claim(f"with{words.pascal(field.label)}") if is_options(struct) else "",
             )
             for name, field in zip(claimed, struct.fields, strict=True)
+        )
+
+    def accessors(self, struct: StructDef) -> tuple[str, ...]:
+        """The method that gives each field."""
+        if struct.form == "tuple":
+            return tuple(f"item{number}" for number in range(1, len(struct.fields) + 1))
+        return (
+            ("getKey", "getValue")
+            if struct.form == "entry"
+            else tuple(each.name for each in self.fields(struct))
         )
 
     def constants(self, enum: EnumDef) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bindgen.backends.java.safe.names import JDK_TYPES
 from bindgen.model import ctype as c
 from bindgen.model import shapes
-from bindgen.model.api import Api
+from bindgen.model.api import Api, StructDef
 
 _BOXES = {"int": "Integer"}
 _BY_WIDTH = {1: "byte", 2: "short", 4: "int", 8: "long"}
@@ -45,10 +45,17 @@ class JavaType:
 
 VOID = JavaType("void")
 BOOLEAN = JavaType("boolean")
+# Only a package with sets, maps or entries keeps these names for java.util.
+COLLECTIONS = ("Map", "Set")
 
 
 def jdk(name: str, *arguments: JavaType) -> JavaType:
     return JavaType(name, JDK_TYPES.get(name, "java.lang"), tuple(each.boxed for each in arguments))
+
+
+def util(name: str, *arguments: JavaType) -> JavaType:
+    """One of `COLLECTIONS`."""
+    return JavaType(name, "java.util", tuple(each.boxed for each in arguments))
 
 
 def carrier(ctype: c.CType) -> str:
@@ -73,6 +80,11 @@ def primitive(ctype: c.CType) -> str:
     return carrier(ctype)
 
 
+def has_collections(api: Api) -> bool:
+    sets = any(isinstance(each, shapes.Items) and each.collection == "set" for each in api.shapes)
+    return sets or any(each.form == "entry" for each in api.structs.values())
+
+
 def tensor_name(tensor: shapes.Tensor) -> str:
     return f"{tensor.dtype.capitalize()}Tensor{tensor.rank}"
 
@@ -88,13 +100,15 @@ def buffer_of(shape: shapes.Shape) -> JavaType | None:
 class Types:
     """`classes` gives the Java name of each handle, enum, struct, variant, callback and result record.
 
-    `tensors` gives that of each `tensor_name`, and of their superclass `Tensor`.
+    `tensors` gives that of each `tensor_name`, and of their superclass `Tensor`, and `tuples` that of the
+    generic record of each length.
     """
 
     api: Api
     package: str
     classes: Mapping[str, str]
     tensors: Mapping[str, str]
+    tuples: Mapping[int, str]
 
     def named(self, name: str) -> JavaType:
         return JavaType(self.classes[name], self.package)
@@ -124,6 +138,14 @@ class Types:
         """The type of a function's output, which is an `Optional` where it can be absent."""
         return jdk("Optional", self.value(shape)) if self.nullable(shape) else self.value(shape)
 
+    def struct(self, struct: StructDef) -> JavaType:
+        if struct.named:
+            return self.named(struct.name)
+        fields = tuple(self.value(each.shape).boxed for each in struct.fields)
+        if struct.form == "entry":
+            return util("Map.Entry", *fields)
+        return JavaType(self.tuples[len(fields)], self.package, fields)
+
     def _plain(self, shape: shapes.Shape) -> JavaType:
         match shape:
             case shapes.Scalar(ctype):
@@ -134,6 +156,12 @@ class Types:
                 return jdk("Path" if path else "String")
             case shapes.Items(element=element) if shape.numeric:
                 return JavaType(f"{carrier(element.ctype)}[]")
+            case shapes.Items(element=element, collection="map"):
+                return util("Map", *self.value(element).arguments)
+            case shapes.Items(element=element, collection="set"):
+                return util("Set", self.value(element))
+            case shapes.Struct(struct=name) if not self.api.structs[name].named:
+                return self.struct(self.api.structs[name])
             case shapes.Items(element=element):
                 return jdk("List", self.value(element))
             case shapes.Tensor():

@@ -7,9 +7,10 @@ from bindgen.backends.java.names import string_literal
 from bindgen.backends.java.safe import arithmetic
 from bindgen.backends.java.safe.keeping import keeper, register
 from bindgen.backends.java.safe.names import member_name
+from bindgen.backends.java.safe.reading import helper_name
 from bindgen.backends.java.safe.scope import Scope
 from bindgen.backends.java.safe.surface import is_options
-from bindgen.backends.java.safe.types import buffer_of, primitive
+from bindgen.backends.java.safe.types import buffer_of, jdk, primitive
 from bindgen.backends.java.safe.values import (
     INT_MAX,
     LONG_MAX,
@@ -263,7 +264,10 @@ class Writer:
         if buffer := buffer_of(shape):
             java, made = str(buffer), f"{text}.slice()" if source.buffer else f"{buffer}.wrap({text})"
         else:
-            java, made = str(scope.unit.types.value(shape)), f"BindgenWrite.snapshot({text})"
+            java, made = (
+                str(jdk("List", scope.unit.types.value(shape.element))),
+                f"BindgenWrite.snapshot({text})",
+            )
         name = scope.local(java, f"{text}Items", f"{text} == null ? null : {made}" if nullable else made)
         if source.input.shape is shape:
             scope.lengths[source.input.name] = _count(shape, name, nullable=nullable)
@@ -382,16 +386,16 @@ class Writer:
         """A slice is written here, as the argument that it stands for. Other structs have a method each."""
         scope = self._scope
         if not struct.transparent:
-            name = f"write{scope.unit.types.classes[struct.name]}"
+            name = helper_name(scope, "write", struct)
             helper = scope.struct_helper(name, lambda own: _writer(own, struct), address, source.text)
             self._code.add(f"{helper};")
             return
         assert struct.write
-        outer = scope.values, scope.lengths
-        scope.values, scope.lengths = {}, {}
+        outer = scope.values, scope.lengths, scope.tensors
+        scope.values, scope.lengths, scope.tensors = {}, {}, {}
         inner = replace(source.input, name=struct.fields[0].name, shape=struct.write.inputs[0].shape)
         _write_fields(scope, struct, address, {inner.name: replace(source, input=inner)})
-        scope.values, scope.lengths = outer
+        scope.values, scope.lengths, scope.tensors = outer
 
 
 def lengths_in(expr: e.Expr) -> set[str]:
@@ -431,16 +435,17 @@ def _writer(scope: Scope, struct: StructDef) -> tuple[str, list[str]]:
     at, whole = scope.names.claim("at"), scope.names.claim("struct")
     scope.subject = struct.record.name
     fields = dict(zip((each.name for each in struct.fields), scope.unit.surface.fields(struct), strict=True))
+    accessors = dict(zip(fields, scope.unit.surface.accessors(struct), strict=True))
     sources = {}
     for given in struct.write.inputs:
         field = fields[given.name]
         source = sources[given.name] = source_of(
-            given, scope.local(str(field.type), field.name, f"{whole}.{field.name}()")
+            given, scope.local(str(field.type), field.name, f"{whole}.{accessors[given.name]}()")
         )
         if not is_options(struct):
             require(scope, given.shape, source.text, source.label)
     _write_fields(scope, struct, at, sources)
-    return "void", [f"long {at}", f"{scope.unit.types.classes[struct.name]} {whole}"]
+    return "void", [f"long {at}", f"{scope.unit.types.struct(struct)} {whole}"]
 
 
 def _write_fields(scope: Scope, struct: StructDef, at: str, sources: Mapping[str, Source]) -> None:

@@ -130,7 +130,7 @@ def _api(context: Context) -> tuple[list[Block], list[str], list[str]]:
             owned[call.function.owner].append(call)
     free = _defined(context, context.module, owned[None])
     records = {each.function.record: each.function for each in context.plan.calls if each.function.record}
-    shown = [key for key, each in api.structs.items() if not each.transparent]
+    shown = [key for key, each in api.structs.items() if each.named]
 
     blocks = [structs.struct_class(context, key) for key in shown]
     blocks += [block for key in api.variants for block in structs.variant_classes(context, key)]

@@ -44,6 +44,9 @@ def error_of(scope: Scope, outcome: slots.Outcome, function: str) -> str:
         arguments.append(f"strerror({code})")
     if any(each.family == outcome.family for each in context.api.errors):
         arguments.append(f"kinds=_errors.{context.private('KINDS', outcome.family)}")
+    if details := outcome.details:
+        texts = [f"_rt.read_message({scope.value(each)})" for each in (details.type_name, details.file)]
+        arguments.append(f"details=({', '.join(texts)}, {scope.value(details.line)})")
     return f"_rt.failure({', '.join(arguments)})"
 
 

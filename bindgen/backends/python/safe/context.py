@@ -1,8 +1,10 @@
 """What all of one package's safe code shares: its names, and the C functions that it calls."""
 
+import builtins
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from bindgen.backends.python.naming import Namespace
 from bindgen.backends.python.overlay import Overlay
@@ -11,7 +13,7 @@ from bindgen.backends.python.raw import tables
 from bindgen.backends.python.raw.spelling import CHARACTERS, Speller, record_name
 from bindgen.lower import Plan
 from bindgen.model import ctype as c
-from bindgen.model.api import CallbackDef, StructDef
+from bindgen.model.api import CallbackDef, ErrorDef, StructDef
 from bindgen.model.words import pascal, snake
 
 # What annotations and bodies use. A module's names avoid these; a class qualifies those that it hides.
@@ -41,14 +43,34 @@ class Context:
             for key, variant in api.variants.items()
             for case in variant.cases
         }
-        self.errors = {
-            name: self.module.claim(f"{name}Error") for name in dict.fromkeys(e.name for e in api.errors)
-        }
+        self.errors = {each.name: self._error_name(each) for each in api.errors}
         self._private: dict[tuple[str, str], str] = {}
         self._natives = Namespace(BUILTINS)
         self.called: dict[str, str] = {}
         self.cells: dict[str, str] = {}
         self.speller = Speller(self.header)
+
+    def _error_name(self, error: ErrorDef) -> str:
+        """One with the name of a built-in exception hides that only in `_errors.py`."""
+        if is_builtin(error) and error.name not in self._types.values():
+            return error.name
+        return self.module.claim(error.name + "Error" * (not error.verbatim))
+
+    def builtin(self, name: str) -> str:
+        """`dict` or `set`, for an annotation. A function, parameter or field may have that name."""
+        return f"builtins.{name}" if name in self._labels else name
+
+    @cached_property
+    def _labels(self) -> set[str | None]:
+        labels: set[str | None] = {field.label for each in self.api.structs.values() for field in each.fields}
+        for each in self.api.functions:
+            labels |= {
+                each.name,
+                each.member,
+                *each.aliases_in("python"),
+                *(one.label for one in each.outputs),
+            }
+        return labels
 
     def _declared(self, key: str) -> str:
         api = self.api
@@ -143,6 +165,12 @@ class Context:
         """The argument that asks for more alignment than `malloc` gives, where the type needs it."""
         align = self.header.align_of(ctype)
         return [f"align={align}"] if align > 16 else []
+
+
+def is_builtin(error: ErrorDef) -> bool:
+    """Whether it is named after one of Python's exceptions, which it then extends too."""
+    found = getattr(builtins, error.name, None) if error.name.endswith(("Error", "Iteration")) else None
+    return error.verbatim and isinstance(found, type) and issubclass(found, Exception)
 
 
 def _record_at(ctype: c.CType) -> str | None:

@@ -1,7 +1,7 @@
 """Enums, flag sets and the kinds of error."""
 
 from bindgen.backends.python.naming import Namespace
-from bindgen.backends.python.safe.context import Context
+from bindgen.backends.python.safe.context import Context, is_builtin
 from bindgen.backends.python.source import Block
 from bindgen.model.api import EnumDef, EnumMember
 
@@ -37,11 +37,15 @@ def enum_class(context: Context, key: str) -> Block:
 
 def error_blocks(context: Context) -> list[Block]:
     errors, blocks = context.api.errors, []
-    for key, name in context.errors.items():
-        codes = [str(code) for each in errors if each.name == key for code in each.codes]
-        doc = f"A failure with the code {' or '.join(codes)}."
-        second = f", _error_bases.{name}" * (name in context.overlay.error_bases)
-        blocks.append(Block([f"class {name}({context.error}{second}):"], doc, []))
+    for error in errors:
+        name, doc = (
+            context.errors[error.name],
+            f"A failure with the code {' or '.join(map(str, error.codes))}.",
+        )
+        bases = [context.errors.get(error.parent or "", context.error)]
+        bases += [f"_error_bases.{name}"] * (name in context.overlay.error_bases)
+        bases += [f"builtins.{error.name}"] * is_builtin(error)
+        blocks.append(Block([f"class {name}({', '.join(bases)}):"], doc, []))
     for family in dict.fromkeys(each.family for each in errors):
         kinds = {
             code: context.errors[each.name] for each in errors if each.family == family for code in each.codes

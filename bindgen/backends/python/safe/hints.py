@@ -3,7 +3,7 @@
 from bindgen.backends.python.safe.context import Context
 from bindgen.model import ctype as c
 from bindgen.model import shapes
-from bindgen.model.api import SafeFunction
+from bindgen.model.api import SafeFunction, StructDef
 
 
 def is_bytes(shape: shapes.Items) -> bool:
@@ -27,7 +27,11 @@ def number_hint(context: Context, key: str) -> str:
 def is_tuple(function: SafeFunction) -> bool:
     """Whether it is a property that gives a list, which must not look as if it could be changed."""
     shape = function.outputs[0].shape if function.is_property and not function.record else None
-    return isinstance(shape, shapes.Items) and not (shape.nullable or is_bytes(shape))
+    return (
+        isinstance(shape, shapes.Items)
+        and shape.collection == "list"
+        and not (shape.nullable or is_bytes(shape))
+    )
 
 
 def optional(text: str) -> str:
@@ -53,14 +57,28 @@ def _required(context: Context, shape: shapes.Shape, to_c: bool, field: bool) ->
         case shapes.Struct(struct=key) if (struct := context.api.structs[key]).transparent:
             only = struct.write.inputs[0].shape if to_c and struct.write else struct.fields[0].shape
             return hint(context, only, to_c=to_c, field=True)
+        case shapes.Struct(struct=key) if not (struct := context.api.structs[key]).named:
+            return f"tuple[{_fields(context, struct, to_c)}]"
         case shapes.Choice(enum=key) | shapes.Handle(handle=key) | shapes.Struct(struct=key):
             return context.type_name(key)
         case shapes.Callback(callback=key) | shapes.Variant(variant=key):
             return context.type_name(key)
 
 
+def _fields(context: Context, struct: StructDef, to_c: bool) -> str:
+    return ", ".join(hint(context, each.shape, to_c=to_c, field=True) for each in struct.fields)
+
+
 def _items(context: Context, shape: shapes.Items, to_c: bool, field: bool) -> str:
+    if isinstance(shape.element, shapes.Struct) and shape.collection == "map":
+        kind = "_rt.Mapping" if to_c else context.builtin("dict")
+        key, value = context.api.structs[shape.element.struct].fields
+        # A mapping's keys have one exact type.
+        keys = hint(context, key.shape, to_c=False)
+        return f"{kind}[{keys}, {hint(context, value.shape, to_c=to_c, field=True)}]"
     element = hint(context, shape.element, to_c=to_c, field=field)
+    if shape.collection == "set":
+        return f"{'_rt.Collection' if to_c else context.builtin('set')}[{element}]"
     if not shape.numeric:
         return f"Sequence[{element}]" if to_c else f"list[{element}]"
     if to_c:

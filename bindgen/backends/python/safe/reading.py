@@ -92,7 +92,8 @@ def _items(scope: Scope, shape: shapes.Items, address: str, room: int | None, fi
     if not shape.numeric:
         at = scope.local("at")
         element = read_at(scope, shape.element, at, field=field)
-        return f"_rt.read_items({address}, {count}, {shape.stride}, {as_lambda([at], element)})"
+        items = f"_rt.read_items({address}, {count}, {shape.stride}, {as_lambda([at], element)})"
+        return items if shape.collection == "list" else f"_rt.as_{shape.collection}({items})"
     reader = "call.lent" if is_filled(shape) else "_rt.read"
     if is_bytes(shape):
         return f"{reader}_bytes({address}, {count})"

@@ -112,6 +112,8 @@ def _reading(context: Context, key: str, outputs: tuple[slots.Output, ...], make
             values[names[each.label]] = read(scope, each.shape, scope.code(each.source), field=True)
     if struct.transparent:
         return [*lines, f"return {next(iter(values.values()))}"]
+    if not struct.named:
+        return [*lines, f"return ({', '.join(values.values())})"]
     return [*lines, f"return {maker}({', '.join(f'{name}={value}' for name, value in values.items())})"]
 
 
@@ -135,11 +137,16 @@ class _Writer:
         self._lengths = steps.lengths_read(arguments.computed, arguments.requirements)
         names = context.field_names(struct)
         for each in arguments.inputs:
-            self._scope.objects[each.name] = "value" if struct.transparent else f"value.{names[each.label]}"
+            item = "value" if struct.transparent else f"value.{names[each.label]}"
+            self._scope.objects[each.name] = (
+                item if struct.form == "record" else self._scope.local(f"{each.label}_item")
+            )
 
     def lines(self) -> list[str]:
         scope = self._scope
         lines = [scope.on(self._struct.init, "record")] if self._struct.init else []
+        if self._struct.form != "record":
+            lines.append(f"{', '.join(scope.objects.values())} = value")
         for step in ordered(self._arguments):
             match step:
                 case slots.Input():
@@ -183,6 +190,11 @@ class _Writer:
         before: list[str] = []
         if isinstance(shape, shapes.Variant):
             lines = self._variant(given, shape, value, at)
+        elif isinstance(shape, shapes.Tensor):
+            address, sizes = scope.local("address"), scope.local("shape")
+            scope.shapes[given.name] = sizes
+            taken = f'_tensors.given(call, {value}, "the tensor", {literal(shape.dtype)}, {shape.rank})'
+            lines = [f"{address}, {sizes if shape.rank else '_'} = {taken}", self._store(given.name, address)]
         else:
             in_place = shapes.in_place(shape)
             written = write(scope, given, value, to=at if in_place else None)

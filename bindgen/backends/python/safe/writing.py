@@ -95,6 +95,7 @@ def _room(shape: shapes.Text | shapes.Items) -> int:
 
 
 def _items(scope: Scope, given: Input, shape: shapes.Items, value: str, to: str | None) -> str:
+    value = f"_rt.entries({value}, {literal(given.label)})" if shape.collection == "map" else value
     arguments = [*([to, str(_room(shape))] if to else []), value, literal(given.label)]
     element = shape.element
     if not shape.numeric:

@@ -66,7 +66,7 @@ def _use(path: str) -> str:
 def safe_files(context: Context) -> dict[str, str]:
     api, items = context.api, _items(context)
     everything = [each for listed in items.values() for each in listed]
-    structs = [each for each in api.structs.values() if not each.transparent]
+    structs = [each for each in api.structs.values() if each.named]
     records = {each.function.record: record for each in everything if (record := each.record())}
     impls = dict(reversed([impl for each in everything for impl in operators(each)]))
     by_name = {each.function.c_name: each for each in everything}

@@ -21,6 +21,16 @@ from bindgen.model.slots import NEW_HANDLE, Outcome, SizeQuery
 
 def error_of(body: Body, outcome: Outcome, name: str) -> str:
     """The library's error. Its message is freed once it has been read."""
+    error = _plain_error(body, outcome, name)
+    if not (details := outcome.details):
+        return error
+    texts = [
+        x.as_pointer(x.evaluate(body, each), "*const c_char") for each in (details.type_name, details.file)
+    ]
+    return f"{error}.detailed({', '.join(texts)}, {x.as_number(x.evaluate(body, details.line), 'i64')})"
+
+
+def _plain_error(body: Body, outcome: Outcome, name: str) -> str:
     family, code = string(outcome.family), x.as_number(x.evaluate(body, outcome.code), "i64")
     if outcome.message is None:
         if e.ERRNO in e.names_in(outcome.code):
@@ -99,9 +109,7 @@ class Call:
     def _reads_result(self, query: SizeQuery | None) -> bool:
         outcome = self.outcome
         exprs = [each.source for each in self.function.outputs] + [query.needed if query else None]
-        exprs += (
-            [outcome.status, outcome.failed, outcome.code, outcome.message, outcome.absent] if outcome else []
-        )
+        exprs += outcome.expressions if outcome else ()
         for output in self.function.outputs:
             exprs += [each.count for each in s.layers(output.shape) if isinstance(each, s.Text | s.Items)]
             exprs += output.shape.dimensions if isinstance(output.shape, s.Tensor) else ()

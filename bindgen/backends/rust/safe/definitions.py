@@ -89,7 +89,9 @@ def error_kinds(context: Context) -> str:
         )
         for name, listed in codes.items()
     ]
-    return render("rust/safe/error_kind.rs.j2", kinds=kinds).rstrip()
+    spelled = {name: kind.name for name, kind in zip(codes, kinds, strict=True)}
+    parents = {spelled[each.name]: spelled[each.parent] for each in context.api.errors if each.parent}
+    return render("rust/safe/error_kind.rs.j2", kinds=kinds, parents=parents).rstrip()
 
 
 def derives(context: Context, shapes: list[s.Shape]) -> list[str]:

@@ -65,6 +65,8 @@ def _input(body: Body, prepared: Prepared, parameter: Parameter) -> Value:
         body.add(f"let {name} = {body.attempt(adapted) if isinstance(shape, s.Handle) else adapted};")
     if parameter.type == "impl AsRef<Path>":
         body.add(f"let {name} = {name}.as_ref();")
+    if parameter.type.startswith("impl AsTensor<"):
+        body.add(f"let {name} = {name}.as_tensor();")
     if isinstance(shape, s.Handle):
         body.links[given.name] = link_of(shape, name)
     if given.consumed and s.is_nullable(shape):

@@ -8,10 +8,10 @@ from bindgen.backends.rust.safe.body import Body, Value, or_panic, propagate, su
 from bindgen.backends.rust.safe.spelling import (
     Reading,
     case_names,
+    field_shapes,
     fixed_length,
     inner_of,
     sized,
-    slice_field,
     view_of,
 )
 from bindgen.model import ctype as c
@@ -52,6 +52,8 @@ def read(body: Body, shape: s.Shape, value: Value, reading: Reading, *, lossy: b
             return f"{context.names[name]}::{constructor}({x.convert(body, value, enum.integer)})"
         case s.Struct():
             return _struct(body, shape, value, reading, lossy)
+        case s.Tensor():
+            return tensors.copied(body, shape, value)
         case s.Variant():
             return _variant(body, shape, value, reading)
         case s.Text() | s.Items() | s.Boxed() | s.Handle():
@@ -164,15 +166,18 @@ def _struct(body: Body, shape: s.Struct, value: Value, reading: Reading, lossy: 
         # The closure must not borrow the struct while it is read.
         subject = Value(body.let("disposed", value.code), value.rust) if value.place else value
         body.let("_dispose", f"rt::Defer(|| {{ {x.call_on(body, shape.dispose, subject)} }})")
-    if not (field := slice_field(context, shape)):
+    if struct.named:
         address = x.as_pointer(value, f"*const {spelled}")
         return body.attempt(f"convert::read_{context.stems[shape.struct]}({address})")
     assert struct.read
     inner = replace(body, values={})
     holder = value.place or body.let("raw", x.convert(body, value, shape.ctype))
     enter_struct(inner, struct.record.name, holder)
-    source = x.evaluate(inner, struct.read[0].source)
-    return read(inner, field, source, reading, lossy=lossy)
+    items = [
+        read(inner, field, x.evaluate(inner, output.source), reading, lossy=lossy and struct.transparent)
+        for field, output in zip(field_shapes(context, struct), struct.read, strict=True)
+    ]
+    return items[0] if struct.transparent else f"({', '.join(items)})"
 
 
 def _variant(body: Body, shape: s.Variant, value: Value, reading: Reading) -> str:

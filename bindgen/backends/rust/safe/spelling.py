@@ -69,6 +69,13 @@ def slice_field(context: Context, shape: s.Shape) -> s.Shape | None:
     return None
 
 
+def tuple_fields(context: Context, shape: s.Shape) -> list[s.Shape]:
+    """The items of a tuple or an entry. Any other shape has none."""
+    if isinstance(shape, s.Struct) and (struct := context.api.structs[shape.struct]).form != "record":
+        return field_shapes(context, struct)
+    return []
+
+
 def fixed_length(shape: s.Items) -> int | None:
     """The length of an array in place that is always full."""
     plain = c.resolved(shape.ctype)
@@ -148,7 +155,11 @@ def _tensor(shape: s.Tensor) -> str:
 def by_reference(context: Context, shape: s.Shape) -> bool:
     """Whether a parameter of this shape is a reference to a struct."""
     inner = shape.inner if isinstance(shape, s.Boxed) else shape
-    return isinstance(inner, s.Struct) and not slice_field(context, inner) and not is_plain(context, inner)
+    return (
+        isinstance(inner, s.Struct)
+        and context.api.structs[inner.struct].named
+        and not is_plain(context, inner)
+    )
 
 
 def taken(context: Context, shape: s.Shape, lifetime: str = "'_", *, nested: bool = False) -> str:
@@ -156,6 +167,8 @@ def taken(context: Context, shape: s.Shape, lifetime: str = "'_", *, nested: boo
     borrow = "&" if lifetime == "'_" else f"&{lifetime} "
     if field := slice_field(context, shape):
         return taken(context, field, lifetime, nested=nested)
+    if items := tuple_fields(context, shape):
+        return f"({', '.join(taken(context, each, lifetime, nested=True) for each in items)})"
     match shape:
         case s.Text(path=path):
             spelled = borrow + ("Path" if path else "str")
@@ -166,11 +179,14 @@ def taken(context: Context, shape: s.Shape, lifetime: str = "'_", *, nested: boo
         case s.Handle(handle=name):
             spelled = borrow + handle_type(context, name, lifetime)
         case s.Boxed():
-            spelled = taken(context, inner_of(shape), lifetime, nested=nested)
+            viewed = shape.nullable and isinstance(slice_field(context, shape.inner), s.Tensor)
+            spelled = taken(context, inner_of(shape), lifetime, nested=nested or viewed)
         case s.Tensor(writable=True):
             spelled = f"&mut Tensor<{_tensor(shape)}, impl ops::DerefMut<Target = [{element_type(shape)}]>>"
         case s.Tensor():
-            spelled = f"impl AsTensor<{_tensor(shape)}>"
+            spelled = (
+                f"TensorView<{lifetime}, {_tensor(shape)}>" if nested else f"impl AsTensor<{_tensor(shape)}>"
+            )
         case s.Cursor(writable=writable):
             spelled = f"&mut io::Cursor<impl {'AsMut' if writable else 'AsRef'}<[u8]>>"
         case _:
@@ -205,6 +221,8 @@ def given(context: Context, shape: s.Shape, reading: Reading) -> str:
     """The type of a value that comes from C."""
     if field := slice_field(context, shape):
         return given(context, field, reading)
+    if items := tuple_fields(context, shape):
+        return f"({', '.join(given(context, each, reading) for each in items)})"
     borrow = ""
     if isinstance(shape, s.Text | s.Items) and shape.memory in reading.views:
         lifetime = STATIC if isinstance(shape.memory, s.Static) else reading.lifetime

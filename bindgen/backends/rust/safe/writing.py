@@ -9,7 +9,7 @@ from bindgen.backends.rust.safe import expressions as x
 from bindgen.backends.rust.safe.body import LITERAL, Body, Value, propagate, succeeded
 from bindgen.backends.rust.safe.context import Context
 from bindgen.backends.rust.safe.reading import enter_struct
-from bindgen.backends.rust.safe.spelling import case_names, field_shapes, inner_of, slice_field
+from bindgen.backends.rust.safe.spelling import case_names, element_type, field_shapes, inner_of, slice_field
 from bindgen.backends.rust.safe.traits import is_const
 from bindgen.lower.steps import ordered
 from bindgen.model import shapes as s
@@ -94,6 +94,8 @@ def write_present(body: Body, shape: s.Shape, operand: Operand, base: str = "") 
             return Value(
                 body.attempt(f"{body.scratch}.copy(&[{value}])"), f"*mut {context.exact(held.ctype)}"
             )
+        case s.Tensor():
+            return Value(f"{operand.code}.as_slice().as_ptr()", f"*const {element_type(shape)}")
         case s.Struct():
             return _struct(body, shape, operand, base)
     raise AssertionError(f"{shape} is written by its function or its struct")
@@ -146,12 +148,19 @@ def _items(body: Body, shape: s.Items, operand: Operand) -> Value:
 def _struct(body: Body, shape: s.Struct, operand: Operand, base: str) -> Value:
     context = body.context
     struct, base = context.api.structs[shape.struct], base or "Default::default()"
-    if not struct.transparent:
+    if struct.named:
         scratch = body.scratch if body.borrows_scratch else f"&{body.scratch}"
         call = f"convert::write_{context.stems[shape.struct]}({operand.borrowed}, {base}, {scratch})"
         return body.typed(body.attempt(call), shape.ctype)
     raw = body.let("raw", "mem::zeroed()", mutable=True, typed=context.spell(shape.ctype))
-    fill(replace(body, values={}, lengths={}), struct, raw, {struct.fields[0].name: operand})
+    operands = {
+        each.name: operand
+        if struct.transparent
+        else replace(operand, code=f"{operand.code}.{k}", reference=False)
+        for k, each in enumerate(struct.fields)
+    }
+    tensors = {name: each.code for name, each in operands.items()}
+    fill(replace(body, values={}, lengths={}, tensors=tensors), struct, raw, operands)
     return body.typed(raw, shape.ctype)
 
 
