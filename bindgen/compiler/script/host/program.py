@@ -1,0 +1,115 @@
+"""A compiled program, loaded into this Python."""
+
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import partial
+from importlib import import_module
+from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from importlib.util import module_from_spec
+from inspect import Parameter, Signature
+from typing import Any, get_args, get_origin
+from weakref import WeakSet
+
+from bindgen.compiler.script import types as t
+from bindgen.compiler.script.boundary.ops import packed_ops
+from bindgen.compiler.script.compiled import Compiled
+from bindgen.compiler.script.host.build import LIBRARY, build
+from bindgen.compiler.script.host.errors import make_error
+from bindgen.compiler.script.state import encode
+
+# While this is not empty, each call of compiled code goes to its first item, with the function in front.
+TRACERS: list[Callable[..., Any]] = []
+# Every program's native side, so that a leak check can free them.
+LOADED: "WeakSet[Program]" = WeakSet()
+
+_BY_POSITION = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
+_VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
+
+
+class Program:
+    """`residents` gives the scripted class of each class whose instances live in this program."""
+
+    def __init__(self, compiled: Compiled, residents: Mapping[type, type] | None = None) -> None:
+        self.compiled = compiled
+        state = encode(compiled)
+        folder = build(compiled, list(packed_ops(compiled, "host")))
+        loader = ExtensionFileLoader("program", str(folder / LIBRARY))
+        self._module = module_from_spec(ModuleSpec("program", loader, origin=loader.path))
+        loader.exec_module(self._module)
+
+        described = tuple(_describe(type_, residents or {}) for type_ in compiled.types)
+        classes: dict[object, int] = {}
+        for place, (type_, (_, python, _, _, function)) in enumerate(
+            zip(compiled.types, described, strict=True)
+        ):
+            if isinstance(type_, t.Instance):
+                classes |= dict.fromkeys((type_.python, *_scripted(type_.python)), place)
+            if python is not None and (function or isinstance(type_, t.Instance)):
+                classes[python] = place
+        errors, threads = partial(make_error, compiled.files), len(os.sched_getaffinity(0))
+        self.native = self._module.Program(described, classes, errors, TRACERS, state, bytes(folder), threads)
+        LOADED.add(self)
+
+    def function(self, number: int, name: str, hints: Mapping[str, object]) -> Any:
+        """The entry of that number. `hints` are its parameters' annotations."""
+        parameters = [parameter for parameter, _ in self.compiled.entries[number].parameters]
+        names = tuple(sys.intern(parameter.name) for parameter in parameters)
+        variadic = any(parameter.kind in _VARIADIC for parameter in parameters)
+        function = self._module.Function(
+            self.native,
+            number,
+            names,
+            {each.name: each.default for each in parameters if each.default is not each.empty},
+            bytes(_is_abstract(hints.get(each)) for each in names),
+            f"{name}() argument",
+            binder(name, parameters),
+            sum(parameter.kind is Parameter.POSITIONAL_ONLY for parameter in parameters),
+            -1 if variadic else sum(parameter.kind in _BY_POSITION for parameter in parameters),
+        )
+        function.__bindgen_program__ = self
+        return function
+
+
+def binder(name: str, parameters: list[Parameter]) -> Callable[..., tuple[Any, ...]]:
+    """A function of these parameters that returns their values, so that Python refuses a wrong call."""
+    bare = [each.replace(annotation=each.empty, default=each.empty) for each in parameters]
+    namespace: dict[str, Any] = {}
+    exec(f"def bind{Signature(bare)}: return ({''.join(f'{each.name}, ' for each in bare)})", namespace)
+    bind: Callable[..., tuple[Any, ...]] = namespace["bind"]
+    given = [each for each in parameters if each.default is not each.empty]
+    bind.__defaults__ = tuple(each.default for each in given if each.kind in _BY_POSITION)
+    bind.__kwdefaults__ = {each.name: each.default for each in given if each.kind not in _BY_POSITION}
+    bind.__qualname__ = name
+    return bind
+
+
+def _is_abstract(annotation: object) -> bool:
+    origin = get_origin(annotation) or annotation
+    abstract = isinstance(origin, type) and origin.__module__ == "collections.abc"
+    return abstract or any(map(_is_abstract, get_args(annotation)))
+
+
+def _scripted(cls: type) -> list[type]:
+    subclasses: list[type] = type.__subclasses__(cls)
+    return [each for each in subclasses if "__bindgen_original__" in vars(each)]
+
+
+def _describe(type_: t.Type, residents: Mapping[type, type]) -> tuple[str, object, object, bool, bool]:
+    """The start of a `shape` of `native/bridge.h`, and whether it is a function's."""
+    text = str(type_)
+    match type_:
+        case t.Instance(python) if python in residents:
+            return text, residents[python], None, True, False
+        case t.Instance(python):
+            return text, next(reversed(_scripted(python)), python), None, False, False
+        case t.Dict(python=python, factory=factory) if python is defaultdict:
+            return text, python, partial(defaultdict, factory if callable(factory) else None), False, False
+        case t.List(python=python) | t.Dict(python=python):
+            return text, None if python in (list, tuple, dict) else python, None, False, False
+        case t.Scalar(dtype):
+            return text, import_module("numpy").dtype(dtype).type, None, False, False
+        case t.Simple() | t.Set() | t.Tuple() | t.Union() | t.Iterator() | t.Opaque() | t.Array():
+            return text, None, None, False, False
+    return text, getattr(type_, "python", None), None, False, True
