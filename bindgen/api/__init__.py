@@ -1,21 +1,28 @@
 """The Python API: one function for each command. Bad input and missing tools raise `BindgenError`."""
 
 from bindgen.api.commands import generate, inspect, package, verify
+from bindgen.api.comparing import Comparison, diff
 from bindgen.api.compiling import compile
 from bindgen.api.results import Declaration, Inspection, Result, Verification
 from bindgen.api.toolchains import Toolchain, doctor
+from bindgen.build.freshness import Outdated
 from bindgen.checks.checklist import Difference
+from bindgen.checks.diff import Change
 from bindgen.model.problems import BindgenError
 
 __all__ = [
     "BindgenError",
+    "Change",
+    "Comparison",
     "Declaration",
     "Difference",
     "Inspection",
+    "Outdated",
     "Result",
     "Toolchain",
     "Verification",
     "compile",
+    "diff",
     "doctor",
     "generate",
     "inspect",

@@ -8,25 +8,47 @@ from pathlib import Path
 from bindgen.api import pipeline
 from bindgen.api.results import Inspection, Result, Verification, declarations, report
 from bindgen.api.source import Source, StrPath
+from bindgen.build.freshness import outdated
 from bindgen.build.languages import LANGUAGES, Language, select
-from bindgen.build.output import Content, Groups, check_output, reporting_file_errors, write_output
+from bindgen.build.output import (
+    Content,
+    Groups,
+    check_output,
+    read_manifest,
+    reporting_file_errors,
+    write_output,
+)
 from bindgen.build.tools import Progress, require
 from bindgen.lower import Plan
 
 
 def generate(
     *sources: StrPath,
-    lang: str | Iterable[str] = "java",
+    lang: str | Iterable[str] | None = None,
     out: StrPath = "bindings",
     name: str | None = None,
     library: StrPath | None = None,
     include_dirs: Sequence[StrPath] = (),
     defines: Sequence[str] = (),
+    check: bool = False,
 ) -> Result:
-    """Writes a buildable project to `out/<language>/` for each language, and `out/report.json`."""
-    source = Source(sources, name, library, include_dirs, defines)
+    """Writes a buildable project to `out/<language>/` for each language, and `out/report.json`.
+
+    With `check` it writes nothing, and the result's `outdated` has the files that it would change. No `lang`
+    means Java, or with `check` the languages that `out` has.
+    """
+    source, folder = Source(sources, name, library, include_dirs, defines), Path(out)
+    if lang is None:
+        with reporting_file_errors(folder):
+            present = read_manifest(folder) if check else {}
+        lang = [each.name for each in LANGUAGES if each.name in present] or "java"
     plan, projects = pipeline.run(source, select(lang))
-    result, groups = _outcome(source, plan, projects, Path(out))
+    result, groups = _outcome(source, plan, projects, folder)
+    if check:
+        binary = plan.api.library.binary
+        paths = [each for each in (Path(binary.library).parent, *binary.library_dirs) if each.is_absolute()]
+        checked = {group: groups[group] for group in (*projects, "report")}
+        return replace(result, outdated=outdated(folder, checked, paths))
     return replace(result, notes=kept_notes(write_output(result.out, groups)))
 
 
@@ -70,7 +92,7 @@ def package_source(
             plan, languages, projects, Path(scratch), install=install, progress=progress
         )
         for language, built in packages.items():
-            groups[language] |= {file.relative_to(scratch).as_posix(): file for file in built.added}
+            groups[f"built/{language}"] = {file.relative_to(scratch).as_posix(): file for file in built.added}
             groups[f"dist/{language}"] = {f"dist/{file.name}": file for file in built.artifacts}
         kept = kept_notes(write_output(result.out, groups))
     artifacts = tuple(
@@ -135,6 +157,8 @@ def _outcome(
     files = tuple(name for project in projects.values() for name in project)
     result = Result(str(source), out, tuple(projects), files, declarations(plan))
     groups = {language: dict(project) for language, project in projects.items()}
+    # What `package` added to a project was built for the earlier one.
+    groups |= {f"built/{language}": {} for language in projects}
     return result, groups | {"report": {"report.json": report(result)}}
 
 

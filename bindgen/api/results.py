@@ -2,13 +2,15 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from enum import Enum
 from functools import cache
 from pathlib import Path
 
+from bindgen.build.freshness import Outdated
 from bindgen.checks.checklist import Difference
+from bindgen.checks.diff import Abi, describe, stored
 from bindgen.lower import Plan
 from bindgen.model.problems import Location
 
@@ -30,7 +32,10 @@ class Declaration:
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """`files` are the projects' files, relative to `out`. `artifacts` are the packages in `out/dist/`."""
+    """`files` are the projects' files, relative to `out`. `artifacts` are the packages in `out/dist/`.
+
+    `outdated` is what `generate` found with `check`.
+    """
 
     source: str
     out: Path
@@ -39,6 +44,7 @@ class Result:
     declarations: tuple[Declaration, ...] = field(repr=False)
     artifacts: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
+    outdated: tuple[Outdated, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,14 +67,23 @@ class Inspection:
     _plan: Plan = field(repr=False)
 
     def to_json(self) -> str:
-        """The declarations, the library's settings and the whole C model."""
+        """The declarations, the library's settings, the whole C model and the ABI."""
         rows = [{each.name: getattr(row, each.name) for each in fields(row)} for row in self.declarations]
         model = {"library": _plain(self._plan.api.library), "header": _plain(self._plan.api.header)}
+        model["abi"] = stored.as_data(abi_of(self._plan))
         return json.dumps({"version": FORMAT_VERSION, "declarations": rows, **model}, indent=1)
 
+    def to_abi(self) -> str:
+        """What `diff` compares, as JSON to commit."""
+        return stored.as_text(abi_of(self._plan))
 
-def declarations(plan: Plan) -> tuple[Declaration, ...]:
-    """The plan's rows, with locations that are the same on every machine."""
+
+def abi_of(plan: Plan) -> Abi:
+    return describe(plan, _shortener(plan), contract=plan.api.library.sources.origin is not None)
+
+
+def _shortener(plan: Plan) -> Callable[[str], str]:
+    """Gives a header's name as it is on every machine."""
     sources = plan.api.library.sources
     roots = [*(Path(file).parent for file in plan.api.header.includes), *sources.include_dirs]
 
@@ -77,6 +92,12 @@ def declarations(plan: Plan) -> tuple[Declaration, ...]:
         path = Path(file)
         return next((path.relative_to(each).as_posix() for each in roots if each in path.parents), path.name)
 
+    return short
+
+
+def declarations(plan: Plan) -> tuple[Declaration, ...]:
+    """The plan's rows, with locations that are the same on every machine."""
+    short = _shortener(plan)
     return tuple(
         Declaration(
             row.name,

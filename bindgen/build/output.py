@@ -80,12 +80,12 @@ def write_output(out: Path, groups: Groups) -> list[str]:
 
 
 def _changes(out: Path, groups: Groups) -> _Changes:
-    before = _read_manifest(out)
+    before = read_manifest(out)
     now = {group: {name: _hash(each) for name, each in files.items()} for group, files in groups.items()}
-    after = before | now
+    after = {group: files for group, files in (before | now).items() if files}
     ours, kept = _flat(before), _flat(after)
-    stale = {name: _hash(out / name) for name in ours.keys() - kept.keys() if _is_plain_file(out / name)}
-    remove = sorted(name for name in stale if stale[name] == ours[name])
+    stale = {name for name in ours.keys() - kept.keys() if _is_plain_file(out / name)}
+    remove = sorted(name for name in stale if _is_unedited(out / name, ours[name]))
 
     write: dict[str, Content] = {}
     conflicts = []
@@ -101,12 +101,21 @@ def _changes(out: Path, groups: Groups) -> _Changes:
     if conflicts:
         raise BindgenError(*conflicts[:_CONFLICTS_SHOWN])
 
-    if after != before:
+    if after != before or not (out / MANIFEST).exists():
         manifest = {"version": _MANIFEST_VERSION, "groups": after}
         write[MANIFEST] = json.dumps(manifest, indent=1, sort_keys=True) + "\n"
     for folder in sorted({(out / name).parent for name in (*write, *remove)}):
         _check_folder(out, folder)
-    return _Changes(write, remove, sorted(stale.keys() - set(remove)))
+    return _Changes(write, remove, sorted(stale - set(remove)))
+
+
+def with_lf(content: bytes) -> bytes:
+    """Undoes git's `autocrlf`, which also takes a file with a zero byte for binary."""
+    return content if b"\0" in content else content.replace(b"\r\n", b"\n")
+
+
+def _is_unedited(path: Path, digest: str) -> bool:
+    return _hash(path) == digest or _hash(with_lf(path.read_bytes())) == digest
 
 
 def _check_folder(out: Path, folder: Path) -> None:
@@ -122,7 +131,8 @@ def _check_folder(out: Path, folder: Path) -> None:
     raise BindgenError(Problem(cause, "change that, or choose another --out", Location(str(existing))))
 
 
-def _read_manifest(out: Path) -> _Hashes:
+def read_manifest(out: Path) -> _Hashes:
+    """The hashes of our files, by group."""
     path = out / MANIFEST
     if not os.path.lexists(path):
         return {}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import bindgen
-from bindgen.cli import compiling, display
+from bindgen.cli import comparing, compiling, display
 from bindgen.cli.arguments import parser
 from bindgen.cli.progress import Progress
 from bindgen.model.problems import BindgenError
@@ -40,6 +40,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(command: str, sources: Sequence[str], options: dict[str, Any]) -> int:
     """Flags are named as the API's keywords are, and only those that were given are present."""
     match command:
+        case "generate" if options.get("check"):
+            result = bindgen.generate(*sources, **options)
+            print(comparing.freshness(result))
+            return DIFFERENT if result.outdated else DONE
         case "generate":
             print(display.summary(bindgen.generate(*sources, **options)))
         case "package":
@@ -47,14 +51,21 @@ def _run(command: str, sources: Sequence[str], options: dict[str, Any]) -> int:
                 result = bindgen.package(*sources, progress=progress, **options)
             print(display.summary(result, announced=progress.started))
         case "inspect":
-            as_json = options.pop("json", False)
+            as_json, as_abi = options.pop("json", False), options.pop("abi", False)
             inspection = bindgen.inspect(*sources, **options)
-            print(inspection.to_json() if as_json else display.listing(inspection))
+            if as_abi:
+                print(inspection.to_abi())
+            else:
+                print(inspection.to_json() if as_json else display.listing(inspection))
         case "verify":
             with Progress(sources) as progress:
                 verification = bindgen.verify(*sources, progress=progress, **options)
             print(display.verdict(verification, announced=progress.started))
             return DIFFERENT if verification.differences else DONE
+        case "diff":
+            comparison = bindgen.diff(**options)
+            print(comparing.changes(comparison))
+            return DIFFERENT if comparison.breaks else DONE
         case "compile":
             print(compiling.run(options))
         case "doctor":

@@ -4,7 +4,7 @@ import argparse
 
 from bindgen import __version__
 from bindgen.build.languages import LANGUAGES
-from bindgen.cli import compiling
+from bindgen.cli import comparing, compiling
 
 _LANGUAGES = f"a comma list of {', '.join(language.name for language in LANGUAGES)}, or all"
 
@@ -26,7 +26,10 @@ def parser() -> argparse.ArgumentParser:
 
     generate = command("generate", "write a buildable project for each language, and a report")
     _add_source(generate)
-    _add_output(generate)
+    _add_output(generate, "java, or with --check those in OUT")
+    generate.add_argument(
+        "--check", action="store_true", help="write nothing, and exit 1 if OUT is out of date"
+    )
 
     package = command("package", "generate, build native code, and leave the packages in OUT/dist")
     _add_source(package)
@@ -38,7 +41,9 @@ def parser() -> argparse.ArgumentParser:
 
     inspect = command("inspect", "show how each declaration is bound, and by which rules")
     _add_source(inspect)
-    inspect.add_argument("--json", action="store_true", help="print the model as JSON")
+    form = inspect.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print the model as JSON")
+    form.add_argument("--abi", action="store_true", help="print only what diff compares, as JSON to commit")
 
     verify = command("verify", "check the generated packages against the C compiler and the library")
     _add_source(verify)
@@ -46,6 +51,10 @@ def parser() -> argparse.ArgumentParser:
     verify.add_argument(
         "--allow-missing", action="append", metavar="PATTERN", help="declarations that the library may lack"
     )
+
+    diff = command("diff", "tell additions from breaks between two versions, and exit 1 on a break")
+    comparing.add_arguments(diff)
+    _add_preprocessor(diff)
 
     compile_ = command("compile", "compile a model to C in OUT/c and, with --lang, package it")
     compiling.add_arguments(compile_)
@@ -66,6 +75,11 @@ def _add_source(command: argparse.ArgumentParser) -> None:
     )
     add("--name", help="the package's name, for headers (default: from the first header)")
     add("--library", help="the shared library: a name, a soname or a path")
+    _add_preprocessor(command)
+
+
+def _add_preprocessor(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
     add("-I", dest="include_dirs", action="append", metavar="DIR", help="a folder to search for headers")
     add("-D", dest="defines", action="append", metavar="NAME[=VALUE]", help="a macro to define")
 
