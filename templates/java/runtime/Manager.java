@@ -6,6 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -266,6 +267,17 @@ public final class Manager extends Factories implements AutoCloseable {
         boolean newer = manager != null
                 && (chosen == null || manager.bindgenRoster.serial > chosen.bindgenRoster.serial);
         return newer ? manager : chosen;
+    }
+
+    /** Runs a function with this manager as the thread's scope, and leaves the manager open. */
+    <T> T bindgenAsScope(Callable<T> body) throws Exception {
+        Manager outer = SCOPE.get();
+        SCOPE.set(this);
+        try {
+            return body.call();
+        } finally {
+            SCOPE.set(outer);
+        }
     }
 
     /** Drops scopes that have closed, in whatever order and on whatever thread. */
