@@ -25,6 +25,11 @@ double py_decimal_value(py_decimal *number);
 /* Writes a magnitude so that it ends at `end`, and gives its start. The base is 2, 8, 10 or 16. */
 char *py_integer_digits(char *end, uint64_t value, unsigned base, bool upper);
 
+/* Of an ASCII digit or letter, or else 36. */
+PY_HOT uint32_t py_digit_value(uint32_t code) {
+    return code - '0' < 10 ? code - '0' : (code | 32) - 'a' < 26 ? (code | 32) - 'a' + 10 : 36;
+}
+
 PY_HOT uint64_t py_magnitude(int64_t value) { return value < 0 ? -(uint64_t)value : (uint64_t)value; }
 
 #endif

@@ -1,0 +1,5 @@
+#include "properties.h"
+
+#include <math.h>
+
+#include "properties_table.h"
