@@ -35,7 +35,9 @@ def _python() -> str:
 
 def _codecs() -> str:
     modules = {name: name for name in CODECS} | aliases
-    rows = "".join(f'{{"{name}", {CODECS[module]}}},\n' for name, module in modules.items() if module in CODECS)
+    rows = "".join(
+        f'{{"{name}", {CODECS[module]}}},\n' for name, module in modules.items() if module in CODECS
+    )
     unusual = [ord(bytes([byte]).decode("cp1252", "ignore") or "\0") for byte in range(0x80, 0xA0)]
     return (
         f"static const codec codecs[] = {{\n{rows}}};\n"

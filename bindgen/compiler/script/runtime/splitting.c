@@ -100,17 +100,20 @@ py_ref py_text_strip(py_context *cx, py_ref text, py_ref set) { return strip(cx,
 py_ref py_text_lstrip(py_context *cx, py_ref text, py_ref set) { return strip(cx, text, set, true, false); }
 py_ref py_text_rstrip(py_context *cx, py_ref text, py_ref set) { return strip(cx, text, set, false, true); }
 
-int64_t py_text_cut(py_context *cx, py_ref text, py_ref separator, bool last) {
-    if (refuses(cx, separator)) return 0;
-    return (last ? py_str_search_back : py_str_search)(text, separator, 0, PY_LENGTH(text));
+int64_t py_text_cut(py_context *cx, py_value text, py_value separator, bool last) {
+    if (separator.type != text.type)
+        return py_raise(cx, &py_TypeError, "must be %s, not %s", text.type->name, separator.type->name), 0;
+    if (refuses(cx, separator.slot.o)) return 0;
+    return (last ? py_str_search_back : py_str_search)(text.slot.o, separator.slot.o, 0,
+                                                       PY_LENGTH(text.slot.o));
 }
 
 py_ref py_text_join(py_context *cx, py_ref separator, py_value items) {
     py_ref sequence = items.slot.o, text;
     int64_t count = py_size(sequence), size = 0, at = 0;
-    bool wide = count > 1 && PY_WIDE(separator), tuple = items.type->kind == PY_TUPLE;
-    const py_slot *parts = tuple ? PY_RECORD_OF(sequence)->items : PY_LIST_OF(sequence)->items;
-    bool checked = !tuple && items.type->item == separator->type;
+    bool wide = count > 1 && PY_WIDE(separator);
+    const py_slot *parts = PY_LIST_OF(sequence)->items;
+    bool checked = items.type->item == separator->type;
     if (!count) return py_str_empty(separator->type);
     for (int64_t i = 0; i < count && size <= PY_LONGEST; i++) {
         if (!checked && py_item(sequence, i).type != separator->type)

@@ -23,6 +23,8 @@ PY_HOT bool py_text_isspace(py_ref text) {
     return PY_LENGTH(text) > 0;
 }
 
+PY_HOT bool py_text_isascii(py_ref text) { return py_str_is_ascii(text); }
+
 py_ref py_text_split(py_context *cx, py_ref text, py_ref separator, int64_t most);
 py_ref py_text_rsplit(py_context *cx, py_ref text, py_ref separator, int64_t most);
 py_ref py_text_splitlines(py_context *cx, py_ref text, int64_t keep_ends);
@@ -30,8 +32,8 @@ py_ref py_text_strip(py_context *cx, py_ref text, py_ref set);
 py_ref py_text_lstrip(py_context *cx, py_ref text, py_ref set);
 py_ref py_text_rstrip(py_context *cx, py_ref text, py_ref set);
 /* Where `partition` or `rpartition` cuts, or -1. */
-int64_t py_text_cut(py_context *cx, py_ref text, py_ref separator, bool last);
-/* Of a list or tuple. */
+int64_t py_text_cut(py_context *cx, py_value text, py_value separator, bool last);
+/* Of a list. */
 py_ref py_text_join(py_context *cx, py_ref separator, py_value items);
 
 #endif

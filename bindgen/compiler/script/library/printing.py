@@ -1,0 +1,42 @@
+"""`print`."""
+
+import sys
+
+from bindgen.compiler.script.library.declare import (
+    UNKNOWN,
+    Call,
+    Given,
+    Unsupported,
+    folds,
+    implements,
+    native,
+)
+
+
+@native("printing.h", "py_print")
+def _write(text: str, to_stderr: bool, flush: bool) -> None:
+    raise NotImplementedError
+
+
+def _line(values: tuple[object, ...], sep: str | None, end: str | None) -> str:
+    return (" " if sep is None else sep).join([str(each) for each in values]) + ("\n" if end is None else end)
+
+
+@implements(print)
+def print_out(*values: object, sep: str | None = None, end: str | None = None, flush: bool = False) -> None:
+    _write(_line(values, sep, end), False, flush)
+
+
+def print_error(*values: object, sep: str | None = None, end: str | None = None, flush: bool = False) -> None:
+    _write(_line(values, sep, end), True, flush)
+
+
+@folds(print)
+def choose_stream(*values: object, **options: object) -> Call | None:
+    if "file" not in options:
+        return None
+    file = options.pop("file")
+    if file is UNKNOWN or file not in (None, sys.stdout, sys.stderr):
+        raise Unsupported("print can write only to sys.stdout or sys.stderr", "return the text to the caller")
+    function = print_error if file is sys.stderr else print_out
+    return Call(function, *map(Given, range(len(values))), **{name: Given(name) for name in options})
