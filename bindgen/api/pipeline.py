@@ -3,18 +3,19 @@
 import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from bindgen.api.source import Source
 from bindgen.build.job import Built, Job
 from bindgen.build.languages import Language
-from bindgen.build.native import build_natives
+from bindgen.build.native import build_targets, shortfalls
 from bindgen.build.output import Content, reporting_file_errors, write_tree
 from bindgen.build.tools import Progress
-from bindgen.contract import bind
-from bindgen.lower import Plan, lower
+from bindgen.contract import bind_targets
+from bindgen.lower import Plan, lower_targets
 from bindgen.model.problems import BindgenError, Location, Problem
-from bindgen.parse import parse
+from bindgen.parse import parse_targets
 
 
 @contextmanager
@@ -33,9 +34,10 @@ def _collector_paused() -> Iterator[None]:
 def run(source: Source, languages: Sequence[Language] = ()) -> tuple[Plan, dict[str, dict[str, Content]]]:
     """The plan, and each language's files by their paths below OUT. Nothing is written."""
     contract = source.read()
-    header = parse(contract.library.sources)
-    api = bind(contract, header)
-    plan = lower(api)
+    libraries = contract.library.for_each_target()
+    headers = parse_targets([each.sources for each in libraries])
+    apis = bind_targets(contract, libraries, headers)
+    plan = lower_targets(apis)
     return plan, {language.name: _project_files(language, plan) for language in languages}
 
 
@@ -65,10 +67,12 @@ def build(
 ) -> dict[str, Built]:
     """Builds each language's package in `scratch`, which is laid out as OUT is."""
     library = plan.api.library
-    natives = build_natives(library, plan.native, plan.api.header.target, scratch / "native", progress)
+    natives = build_targets(plan, scratch / "native", progress)
     built: dict[str, Built] = {}
     for language in languages:
         write_tree(scratch, projects[language.name])
         needed = {name: built[name] for name in language.needs}
         built[language.name] = language.build(Job(library, scratch / language.name, natives, needed, install))
-    return built
+    # What concerns every language is said once.
+    last = languages[-1].name
+    return built | {last: replace(built[last], notes=(*built[last].notes, *shortfalls(plan, natives)))}

@@ -92,4 +92,7 @@ def _amended(
     )
     if library:
         binary = replace(binary, library=library, c_sources=(), cmake=None)
-    return replace(contract, library=replace(contract.library, sources=sources, binary=binary))
+    targets = tuple(replace(each, library=None) if library else each for each in contract.library.targets)
+    return replace(
+        contract, library=replace(contract.library, sources=sources, binary=binary, targets=targets)
+    )

@@ -8,6 +8,7 @@ from pathlib import Path
 from bindgen.build import core
 from bindgen.build.languages import select
 from bindgen.build.tools import C_COMPILER, CMAKE, Tool
+from bindgen.build.zig import ZIG
 from bindgen.model.problems import BindgenError
 
 
@@ -38,6 +39,7 @@ def doctor(lang: str | Iterable[str] = "all") -> tuple[Toolchain, ...]:
         CMAKE,
         core.CXX_COMPILER,
         core.EXTRA,
+        ZIG,
         *(tool for language in select(lang) for tool in language.tools),
     )
     return tuple(map(_examined, dict.fromkeys(tools)))

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from bindgen.build.cache import cache_folder, cache_key
 from bindgen.build.tools import c_compiler, run
+from bindgen.build.zig import Cross
 
 
 def compile_objects(
-    sources: Sequence[Path], include_dirs: Sequence[Path], defines: Sequence[str]
+    sources: Sequence[Path], include_dirs: Sequence[Path], defines: Sequence[str], cross: Cross | None = None
 ) -> list[Path]:
     """Position-independent objects for the sources, in the cache."""
-    compiler = [*c_compiler(), "-O2", "-fPIC", "-pthread"]
+    compiler = [*(cross.compiler() if cross else c_compiler()), "-O2", "-fPIC", "-pthread"]
     version = run([*compiler, "--version"], doing="asking for the C compiler's version", fix="check CC")
     flags = [f"-I{folder}" for folder in include_dirs] + [f"-D{define}" for define in defines]
     # `__FILE__`, and so `assert`, would put this machine's folders in the library.
@@ -41,11 +42,12 @@ def _object(source: Path, compiler: list[str], version: str, flags: list[str]) -
     return kept
 
 
-def link(output: Path, objects: Sequence[Path], flags: Sequence[str]) -> Path:
+def link(output: Path, objects: Sequence[Path], flags: Sequence[str], cross: Cross | None = None) -> Path:
     """Links a shared library that looks for its dependencies beside itself first."""
     shared = ["-shared", "-pthread", "-Xlinker", f"-soname={output.name}", "-Wl,-rpath,$ORIGIN"]
+    compiler, shared = (cross.compiler(), cross.shared(output.name)) if cross else (c_compiler(), shared)
     run(
-        [*c_compiler(), *shared, "-o", output, *objects, "-Wl,--as-needed", *flags, "-lm"],
+        [*compiler, *shared, "-o", output, *objects, "-Wl,--as-needed", *flags, "-lm"],
         doing=f"linking {output.name}",
         fix="list every C source, and every library that they call, in the contract",
     )

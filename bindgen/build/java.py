@@ -1,20 +1,20 @@
 """Builds the Java jar, with the native libraries inside."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from bindgen.build.jdk import FFM_JDK, JDK
-from bindgen.build.job import Built, Job, host_platform
+from bindgen.build.job import Built, Job
 from bindgen.build.maven import MAVEN, artifacts, maven
 from bindgen.build.notices import add_notices
 from bindgen.model.library import Library
+from bindgen.model.platforms import Platform, host
 
 TOOLS = (JDK, FFM_JDK, MAVEN)
 
 
-def native_folder(package: str) -> Path:
-    """Where a jar keeps this platform's libraries."""
-    return Path(*package.split("."), "native", host_platform())
+def native_folder(package: str, platform: Platform | None = None) -> Path:
+    """Where a jar keeps a platform's libraries, or this one's."""
+    return Path(*package.split("."), "native", (platform or host()).name)
 
 
 def data_folder(library: Library) -> str:
@@ -23,8 +23,11 @@ def data_folder(library: Library) -> str:
 
 def build(job: Job) -> Built:
     names = job.library.names
-    folder = job.folder / "src/main/resources" / native_folder(names.java_package)
-    added = replace(job.natives, notices=()).copy_to(folder) + add_notices(job)
+    added = add_notices(job)
+    for platform, natives in job.natives.items():
+        added += natives.copy_to(
+            job.folder / "src/main/resources" / native_folder(names.java_package, platform)
+        )
     maven(job.folder, "install" if job.install else "package")
     notes = []
     if FFM_JDK.find() is None:
@@ -32,4 +35,8 @@ def build(job: Job) -> Built:
     if job.install:
         coordinates = f"{names.java_group}:{names.java_artifact}:{job.library.version}"
         notes.append(f"installed {coordinates} in the local Maven repository")
-    return Built(artifacts(job.folder, names.java_artifact, job.library.version), added, tuple(notes))
+    main, *rest = artifacts(job.folder, names.java_artifact, job.library.version)
+    classified = [
+        main.with_stem(f"{main.stem}-{each.name}") for each in job.natives if job.library.classifiers
+    ]
+    return Built((main, *rest, *classified), added, tuple(notes))

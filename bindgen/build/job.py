@@ -4,14 +4,13 @@ A builder is a module with `TOOLS: tuple[Tool, ...]` and `build(job: Job) -> Bui
 the library's data files, it has `data_folder(library: Library) -> str` too.
 """
 
-import platform
 import shutil
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from bindgen.model.library import Library
+from bindgen.model.platforms import Platform, host
 
 # The licences of what a CMake project's libraries contain, if it leaves such a file in its build tree.
 NOTICES = "THIRD-PARTY-NOTICES.txt"
@@ -19,9 +18,7 @@ NOTICES = "THIRD-PARTY-NOTICES.txt"
 
 def host_platform() -> str:
     """This machine as packages name it: `linux-x86_64`, `linux-aarch64`, `macos-aarch64`."""
-    system = {"darwin": "macos", "win32": "windows"}.get(sys.platform, sys.platform)
-    machine = platform.machine().lower()
-    return f"{system}-{ {'amd64': 'x86_64', 'arm64': 'aarch64'}.get(machine, machine) }"
+    return host().name
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +42,7 @@ class Natives:
         folder.mkdir(parents=True, exist_ok=True)
         index = folder / "index"
         index.write_bytes("".join(f"{file.name}\n" for file in self.files).encode())
-        return (*(shutil.copyfile(file, folder / file.name) for file in (*self.files, *self.notices)), index)
+        return (*(shutil.copyfile(file, folder / file.name) for file in self.files), index)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +61,12 @@ class Built:
 class Job:
     """`folder` is a scratch copy of the project, with the other languages' copies beside it as in OUT.
 
-    `needed` holds the results of the languages that this one needs. `install` asks for the package to be
-    put in the ecosystem's local repository too.
+    `natives` has every target. `needed` holds the results of the languages that this one needs. `install`
+    asks for the package to be put in the ecosystem's local repository too.
     """
 
     library: Library
     folder: Path
-    natives: Natives
+    natives: Mapping[Platform, Natives]
     needed: Mapping[str, Built]
     install: bool = False

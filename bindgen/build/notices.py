@@ -10,9 +10,10 @@ from bindgen.model.about import LICENSES
 def add_notices(job: Job) -> tuple[Path, ...]:
     """Puts the notices that the native build left beside those that the contract names."""
     folder = job.folder / LICENSES
-    if job.natives.notices:
+    notices = {file.name: file for each in job.natives.values() for file in each.notices}
+    if notices:
         folder.mkdir(exist_ok=True)
-    return tuple(shutil.copyfile(file, folder / file.name) for file in job.natives.notices)
+    return tuple(shutil.copyfile(file, folder / file.name) for file in notices.values())
 
 
 def license_texts(project: Path) -> dict[str, bytes]:

@@ -1,22 +1,21 @@
-"""Builds the Python wheel, with the native libraries inside. It needs no tool and no network."""
+"""Builds the wheels: one a platform, if there are native libraries. It needs no tool and no network."""
 
 import base64
 import csv
 import hashlib
 import io
 import sys
-import sysconfig
 import tomllib
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 from bindgen.backends.python.naming import package_name
 from bindgen.backends.python.project import package_folder
-from bindgen.build.job import Built, Job, host_platform
+from bindgen.build.job import Built, Job
 from bindgen.build.notices import add_notices, license_texts
 from bindgen.build.tools import Tool
 from bindgen.build.wheel_metadata import metadata
+from bindgen.build.wheel_tags import platform_tag
 from bindgen.model.about import LICENSES
 from bindgen.model.library import Library
 
@@ -31,22 +30,38 @@ def data_folder(library: Library) -> str:
 
 
 def build(job: Job) -> Built:
-    folder = job.folder / package_folder(job.library) / "native" / host_platform()
-    added, notices = replace(job.natives, notices=()).copy_to(folder), add_notices(job)
+    home, notices = job.folder / package_folder(job.library) / "native", add_notices(job)
+    copies = {platform: natives.copy_to(home / platform.name) for platform, natives in job.natives.items()}
+    added = {file for files in copies.values() for file in files}
+    wheels = [
+        _wheel(
+            job,
+            platform_tag(platform, job.natives[platform], portable=bool(job.library.targets)),
+            added - set(own),
+        )
+        for platform, own in copies.items()
+        if added
+    ]
+    package, wanted = package_name(job.library), job.library.names.python_package
+    notes = [] if package == wanted else [f"Python has a use for the name {wanted}, so import {package}"]
+    return Built(tuple(wheels or [_wheel(job, "any", set())]), (*sorted(added), *notices), tuple(notes))
+
+
+def _wheel(job: Job, platform: str, left_out: set[Path]) -> Path:
     texts = license_texts(job.folder)
     project = tomllib.loads((job.folder / "pyproject.toml").read_text("utf-8"))["project"]
     stem = f"{project['name'].replace('-', '_').lower()}-{project['version']}"
-    tag = "py3-none-" + (sysconfig.get_platform().replace("-", "_").replace(".", "_") if added else "any")
+    tag = f"py3-none-{platform}"
 
     source = job.folder / "src"
-    paths = sorted(path for path in source.rglob("*") if path.is_file())
+    paths = sorted(path for path in source.rglob("*") if path.is_file() and path not in left_out)
     files = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
     files[f"{stem}.dist-info/METADATA"] = metadata(project, job.library.about, texts)
     files |= {f"{stem}.dist-info/licenses/{LICENSES}/{name}": text for name, text in texts.items()}
     files[f"{stem}.dist-info/WHEEL"] = _headers(
         "Wheel-Version: 1.0",
         "Generator: bindgen",
-        f"Root-Is-Purelib: {str(not added).lower()}",
+        f"Root-Is-Purelib: {str(platform == 'any').lower()}",
         f"Tag: {tag}",
     )
     files[f"{stem}.dist-info/RECORD"] = _record(files, f"{stem}.dist-info/RECORD")
@@ -61,10 +76,7 @@ def build(job: Job) -> Built:
             archive.writestr(
                 entry, content, zipfile.ZIP_STORED if Path(name).parent == data else zipfile.ZIP_DEFLATED
             )
-
-    package, wanted = package_name(job.library), job.library.names.python_package
-    notes = [] if package == wanted else [f"Python has a use for the name {wanted}, so import {package}"]
-    return Built((wheel,), added + notices, tuple(notes))
+    return wheel
 
 
 def _headers(*lines: str) -> bytes:

@@ -6,14 +6,14 @@ where a package has two ways to the same thing. A value is a decimal integer, `A
 """
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 from bindgen.lower import Plan
 from bindgen.model import ctype as c
-from bindgen.model.header import Constant, Field, Record
+from bindgen.model.header import Constant, Declaration, Field, Record
 
 ABSENT = "absent"
 # The language has no such thing, as Java has no typedefs.
@@ -21,6 +21,8 @@ UNSTATED = "-"
 
 # Probes look for a field this many bytes around where clang put it, however large its record is.
 REACH = 128
+
+_Declared = TypeVar("_Declared", bound=Declaration)
 
 Kind: TypeAlias = Literal["record", "field", "bits", "enum", "typedef", "constant", "function", "variable"]
 
@@ -76,19 +78,23 @@ class Difference:
 
 def checklist(plan: Plan) -> list[Item]:
     header = plan.api.header
-    items = [Item("constant", name, name, constant=each) for name, each in header.constants.items()]
-    for record in header.records.values():
+
+    def own(table: Mapping[str, _Declared]) -> dict[str, _Declared]:
+        return {name: each for name, each in table.items() if not header.lacks(each)}
+
+    items = [Item("constant", name, name, constant=each) for name, each in own(header.constants).items()]
+    for record in own(header.records).values():
         # C cannot name an anonymous member, whose fields are checked in the record that holds it.
         if record.layout and record.spelling:
             items += _record_items(record, header.members(record))
-    items += [Item("enum", name, f"enum {name}", each.spelling) for name, each in header.enums.items()]
+    items += [Item("enum", name, f"enum {name}", each.spelling) for name, each in own(header.enums).items()]
     items += [
         Item("typedef", name, name, name)
-        for name, each in header.typedefs.items()
+        for name, each in own(header.typedefs).items()
         if header.size_of(each.type)
     ]
-    items += [Item("function", name, name) for name in plan.native.functions]
-    return items + [Item("variable", name, name) for name in plan.native.variables]
+    items += [Item("function", name, name) for name in own(header.functions) if name in plan.native.functions]
+    return items + [Item("variable", name, name) for name in own(header.variables)]
 
 
 def _record_items(record: Record, members: Iterator[Field]) -> Iterator[Item]:

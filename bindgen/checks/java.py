@@ -60,6 +60,8 @@ def ask(plan: Plan, items: Sequence[Item], project: Path, folder: Path) -> tuple
         f"classes{os.pathsep}{jna}",
     ]
     arguments = ["BindgenProbe", f"{package}.raw", "checklist.txt", str(room(plan)[0])]
+    if platform := plan.api.header.target.platform:
+        arguments += [platform.system, platform.machine]
     outputs = (
         run(
             [*java, f"-D{library.name}.transport={transport}", *arguments],

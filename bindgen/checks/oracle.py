@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from bindgen.build.native import runs_here
 from bindgen.build.tools import c_compiler, run
+from bindgen.build.zig import ZIG, Cross
 from bindgen.checks.checklist import UNSTATED, Answers, Item, answers, room
 from bindgen.checks.probing import PROBES, Statements, batches, compile_probe
 from bindgen.lower import Plan
@@ -13,6 +15,10 @@ from bindgen.model import ctype as c
 from bindgen.model.header import Constant
 from bindgen.templating import render
 
+# What ties LLVM's code to a target.
+_FOREIGN = re.compile(
+    r'^target .*|"(target|tune)-\w+"="[^"]*"|\b(dllimport|dllexport|dso_local)\b', re.MULTILINE
+)
 _WORD = re.compile(r"[\w$]+")
 
 
@@ -34,14 +40,21 @@ def ask_c(plan: Plan, items: Sequence[Item], folder: Path) -> Answers:
     flags = [*(f"-I{each}" for each in folders), *(f"-D{each}" for each in sources.defines)]
     # Unused code in the header may call the library, which is not linked here.
     unlinked = ("-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections")
+    linked: list[str | Path] = [*unlinked, PROBES / "answer.c", "-o", "oracle"]
+    target = plan.api.header.target
+    cross = None if runs_here(target) else Cross.of(target)
     compile_probe(
-        [*c_compiler(), "-w", *flags, *unlinked, "oracle.c", PROBES / "answer.c", "-o", "oracle"],
+        [*cross.front_end(), "-w", *flags, "-S", "-emit-llvm", "oracle.c", "-o", "oracle.ll"]
+        if cross
+        else [*c_compiler(), "-w", *flags, "oracle.c", *linked],
         folder / "oracle.c",
         source,
         statements,
         doing="compiling the header with the C compiler",
         fix="check CC, and give the include folders and defines that the header needs",
     )
+    if cross:
+        _for_this_machine(folder / "oracle.ll", linked)
     output = run(
         [folder / "oracle"], doing="asking the C compiler", fix="check that CC builds for this machine"
     )
@@ -52,6 +65,18 @@ def ask_c(plan: Plan, items: Sequence[Item], folder: Path) -> Answers:
         elif item.flexible and (index, "offset") in found:
             found[index, "size"] = [UNSTATED]
     return found
+
+
+def _for_this_machine(file: Path, linked: Sequence[str | Path]) -> None:
+    """Builds the program from what a cross compiler made of it, in which every layout is already a number."""
+    file.write_text(_FOREIGN.sub("", file.read_text("utf-8")), "utf-8")
+    separate = ("-ffunction-sections", "-fdata-sections")
+    commands: tuple[list[str | Path], ...] = (
+        [ZIG.require(), "cc", "-w", "-O1", "-fPIC", *separate, "-c", file, "-o", "oracle.o"],
+        [*c_compiler(), "oracle.o", *linked],
+    )
+    for command in commands:
+        run(command, cwd=file.parent, doing="building the cross compiler's answers", fix="check CC")
 
 
 def _statement(index: int, item: Item) -> str | None:
@@ -79,4 +104,4 @@ def _constant(index: int, constant: Constant) -> str:
         return f"bindgen_real({index}, ({name}));"
     if isinstance(plain, c.Pointer):
         return f'bindgen_size({index}, "value", (__UINTPTR_TYPE__)({name}));'
-    return f'bindgen_integer({index}, "value", ({name}) < 0, ({name}));'
+    return f'BINDGEN_INTEGER({index}, "value", ({name}));'

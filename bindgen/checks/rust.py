@@ -8,11 +8,13 @@ from pathlib import Path
 from bindgen.backends.rust.raw.constants import constant_type
 from bindgen.backends.rust.raw.records import Records
 from bindgen.backends.rust.raw.types import Types
+from bindgen.build.native import runs_here
 from bindgen.build.tools import Tool, on_path, run
 from bindgen.checks.checklist import Answers, Difference, Item, answers, room
 from bindgen.checks.probing import PROBES, REGENERATE, batches, compile_probe, copy_sources
 from bindgen.lower import Plan
 from bindgen.model import ctype as c
+from bindgen.model.header import Target
 from bindgen.templating import render
 
 RUSTC = Tool("rustc", "compile a Rust crate", "install Rust 1.85 or later with rustup", on_path("rustc"))
@@ -21,6 +23,7 @@ TOOLS = (RUSTC,)
 _ASSERTION = re.compile(
     r"assertion failed: (?:[\w:]*::)?(\w+_of)(?:!\(|::<)(\S+?)(?:, (\S+?))?[)>]\S* == (\d+)"
 )
+_CONDITION = re.compile(r'target_(os|arch) = "\w+"')
 _ASSERTED = {"size_of": "size", "align_of": "alignment", "offset_of": "offset"}
 
 
@@ -29,6 +32,9 @@ def ask(plan: Plan, items: Sequence[Item], project: Path, folder: Path) -> tuple
     shutil.copyfile(PROBES / "answer.rs", folder / "answer.rs")
     if (module / "loader.rs").exists():
         shutil.copyfile(PROBES / "loader.rs", module / "loader.rs")
+    target = plan.api.header.target
+    if not runs_here(target):
+        _pretend(module, target)
     types = Types(plan.api.header)
     records = Records(types)
     failed: list[Difference] = []
@@ -58,6 +64,21 @@ def ask(plan: Plan, items: Sequence[Item], project: Path, folder: Path) -> tuple
         mend=past_assertions,
     )
     return answers(run([folder / "probe"], doing=f"running {project}", fix=REGENERATE)), failed
+
+
+def _pretend(module: Path, target: Target) -> None:
+    """Makes the module compile here as it does on the target: with its `cfg`, its `long` and its `char`."""
+    assert target.platform
+    true = (f'target_os = "{target.platform.system}"', f'target_arch = "{target.platform.machine}"')
+    bits, char = 8 * target.long_size, "u8" if target.name == "linux-aarch64" else "i8"
+    own = f"pub type c_long = i{bits}; pub type c_ulong = u{bits}; pub type c_char = {char};"
+    text = _CONDITION.sub(
+        lambda found: "all()" if found[0] in true else "any()", (module / "mod.rs").read_text("utf-8")
+    )
+    (module / "mod.rs").write_text(f"{text}mod bindgen_ffi {{ pub use std::ffi::*; {own} }}\n", "utf-8")
+    for stem in ("constants", "functions", "types", "variables"):
+        for file in module.glob(f"{stem}.*rs"):
+            file.write_bytes(file.read_bytes().replace(b"\nuse std::ffi::", b"\nuse super::bindgen_ffi::"))
 
 
 def _statement(index: int, item: Item, types: Types, records: Records) -> str:

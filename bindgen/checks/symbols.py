@@ -1,13 +1,13 @@
-"""Which declared symbols the library lacks, by asking the system's loader."""
+"""Which declared symbols the library lacks, by asking the system's loader where it can load it."""
 
 import os
 from collections.abc import Iterator
 from ctypes.util import find_library
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bindgen.build.job import Natives
-from bindgen.build.native import build_natives, file_name
+from bindgen.build.native import build_natives, file_name, missing_symbols, runs_here
 from bindgen.build.tools import Progress, c_compiler, run
 from bindgen.checks.probing import PROBES
 from bindgen.lower import Plan
@@ -25,11 +25,11 @@ class Exports:
 
 def exports(plan: Plan, folder: Path, progress: Progress | None = None) -> Exports:
     library, native = plan.api.library, plan.native
-    # What is compiled into the shim has no symbol, unless the shim only forwards the call.
-    called = {name: each.target if each.shimmed else each.symbol for name, each in native.functions.items()}
-    needed = {name: symbol for name, symbol in called.items() if symbol}
-    needed |= {name: each.symbol for name, each in native.variables.items() if not each.shimmed}
-    natives = build_natives(library, native, plan.api.header.target, folder / "native", progress)
+    needed = native.needed_symbols(plan.api.header)
+    target = plan.api.header.target
+    if not runs_here(target):
+        return _of_files(plan, needed, folder, progress)
+    natives = build_natives(library, native, target, folder / "native", progress)
     if not needed:
         return Exports("", {}, {})
 
@@ -46,6 +46,15 @@ def exports(plan: Plan, folder: Path, progress: Progress | None = None) -> Expor
     lacking = {value for kind, _, value in rows if kind == "missing"}
     loaded = next(Path(value).name for kind, _, value in rows if kind == "library")
     return Exports(loaded, needed, {name: symbol for name, symbol in needed.items() if symbol in lacking})
+
+
+def _of_files(plan: Plan, needed: dict[str, str], folder: Path, progress: Progress | None) -> Exports:
+    """Another platform's library can be read but not loaded, and only if it is built or bundled."""
+    unshimmed = replace(plan.native, shim_source=None)
+    natives = build_natives(plan.api.library, unshimmed, plan.api.header.target, folder / "native", progress)
+    if not natives.library:
+        return Exports("", {}, {})
+    return Exports(natives.library.name, needed, missing_symbols(plan, natives))
 
 
 def _candidates(library: Library, natives: Natives) -> Iterator[str | Path]:

@@ -2,21 +2,22 @@
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bindgen.contract import document, schema
 from bindgen.contract.binder import bind_rules
 from bindgen.contract.document import Document
+from bindgen.contract.likeness import check_types, unlike_functions
 from bindgen.contract.rule import Misfit, Rule
 from bindgen.contract.settings import library_of
 from bindgen.model.api import Api
 from bindgen.model.header import Header
 from bindgen.model.library import Library
-from bindgen.model.problems import BindgenError, Problem
+from bindgen.model.problems import BindgenError, Problem, naming_target
 
-__all__ = ["Contract", "bind", "from_headers", "load"]
+__all__ = ["Contract", "bind", "bind_targets", "from_headers", "load"]
 
 
 @dataclass(frozen=True)
@@ -71,4 +72,23 @@ def from_headers(
 
 def bind(contract: Contract, header: Header) -> Api:
     """Applies the contract's rules. Raises `BindgenError` with those that do not fit the header."""
-    return bind_rules(contract.document, contract.library, header, contract.overlay)
+    return bind_rules(contract.document, contract.library, header, contract.overlay, {})
+
+
+def bind_targets(contract: Contract, libraries: Sequence[Library], headers: Sequence[Header]) -> list[Api]:
+    """Applies the rules to each target's header. A function whose safe form would differ stays raw on all."""
+    if len(headers) == 1:
+        return [bind(replace(contract, library=libraries[0]), headers[0])]
+
+    def bound(raw: Mapping[str, str]) -> list[Api]:
+        apis = []
+        for library, header in zip(libraries, headers, strict=True):
+            with naming_target(library.sources.target):
+                apis.append(bind_rules(contract.document, library, header, contract.overlay, raw))
+        return apis
+
+    apis = bound({})
+    if unlike := unlike_functions(apis):
+        apis = bound(unlike)
+    check_types(apis)
+    return apis

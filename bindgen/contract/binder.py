@@ -1,6 +1,6 @@
 """The C model and the contract's rules, joined as the API model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +22,7 @@ from bindgen.contract.outcomes import Conventions
 from bindgen.contract.reach import implicit_calls, trimmed
 from bindgen.contract.rule import Misfit, Unexplained
 from bindgen.contract.structs import Structs
+from bindgen.contract.version import version_check
 from bindgen.model import ctype as c
 from bindgen.model import expr as e
 from bindgen.model import shapes
@@ -39,7 +40,10 @@ class _Misfits(list[Misfit]):
             self.append(misfit)
 
 
-def bind_rules(document: Document, library: Library, header: Header, overlay: Path | None) -> Api:
+def bind_rules(
+    document: Document, library: Library, header: Header, overlay: Path | None, raw: Mapping[str, str]
+) -> Api:
+    """`raw` gives the reason for each function that stays raw whatever its rules say."""
     misfits = _Misfits()
 
     def stop_if_wrong() -> None:
@@ -61,6 +65,8 @@ def bind_rules(document: Document, library: Library, header: Header, overlay: Pa
         errors = conventions.errors(header)
     with misfits.noted():
         _check_init(context, library)
+    with misfits.noted():
+        version = version_check(document.root, context.header)
     stop_if_wrong()
 
     handles: dict[str, HandleType] = {}
@@ -74,7 +80,7 @@ def bind_rules(document: Document, library: Library, header: Header, overlay: Pa
             handles[handle.name] = _with_outcome(handle, context, conventions)
             functions += surface.getters(context, handle)
     verdicts = _bind_functions(
-        FunctionBinder(context, structs, conventions), rules, functions, library, misfits
+        FunctionBinder(context, structs, conventions), rules, functions, library, raw, misfits
     )
     with misfits.noted():
         functions = _with_invalidation(functions, context)
@@ -107,6 +113,7 @@ def bind_rules(document: Document, library: Library, header: Header, overlay: Pa
         verdicts=verdicts,
         covered=frozenset(),
         overlay=overlay,
+        version_check=version,
     )
     return trimmed(
         api, {*filter(None, declared), *context.enums.declared}, context.enums.c_names | callbacks.keys
@@ -167,6 +174,7 @@ def _bind_functions(
     rules: dict[str, FunctionRules],
     functions: list[SafeFunction],
     library: Library,
+    raw: Mapping[str, str],
     misfits: _Misfits,
 ) -> dict[str, Verdict]:
     context = binder.context
@@ -176,6 +184,8 @@ def _bind_functions(
         reason = ""
         if "raw" in rules[name].rule:
             reason = _reason(rules[name], "raw")
+        elif name in raw:
+            reason = raw[name]
         elif name not in implicit:
             with misfits.noted():
                 try:

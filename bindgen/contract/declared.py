@@ -71,7 +71,11 @@ def _macro(name: str, rule: Rule, header: Header) -> Iterator[Function]:
     macros = {each.name: each for each in header.skipped if each.kind == "macro"}
     for found in selected(name, macros, rule, "function-like macro"):
         yield Function(
-            name=name, location=macros[found].location, type=header.prototypes[name], linkage=Compiled(name)
+            name=name,
+            location=macros[found].location,
+            platforms=macros[found].platforms,
+            type=header.prototypes[name],
+            linkage=Compiled(name),
         )
 
 
@@ -82,7 +86,11 @@ def _table(name: str, rule: Rule, header: Header) -> Iterator[Function]:
         raise rule.misfit("", "`get` is missing", "give the C expression that points to the table")
     syntax(rule["get"], rule.where("get"))
     record = record_named(name, header)
-    entries = [(each, c.callee_of(each.type)) for each in header.members(record)] if record else []
+    entries = (
+        [(each, c.callee_of(each.type)) for each in header.members(record) if not each.platforms]
+        if record
+        else []
+    )
     if not record or not any(signature for _, signature in entries):
         raise rule.misfit("", f"`{name}` holds no function pointers", "name the table's struct")
     prefix = rule.get("prefix", "")
@@ -95,6 +103,7 @@ def _table(name: str, rule: Rule, header: Header) -> Iterator[Function]:
                 name=prefix + field.name,
                 location=record.location,
                 doc=field.doc,
+                platforms=record.platforms,
                 type=signature,
                 linkage=linkage,
             )

@@ -1,5 +1,8 @@
 """C enums, and groups of macros, as named values."""
 
+from dataclasses import replace
+from itertools import count
+
 from bindgen.contract.matching import selected
 from bindgen.contract.naming import Labels, TypeNames, label, shared_prefix
 from bindgen.contract.rule import Rule, nearest
@@ -90,6 +93,8 @@ class Enums:
             )
             for each in constants
         )
+        if any(map(self._header.lacks, constants)):
+            members = _apart(members, [self._header.lacks(each) for each in constants], flags="flags" in rule)
         integer = enum.integer if enum else _holding([each.value for each in members])
         made = EnumDef(self._names.of(key, rule), enum.doc if enum else "", integer, members, "flags" in rule)
         self.by_name[made.name] = made
@@ -97,6 +102,16 @@ class Enums:
         if enum:
             self._by_c_enum[enum.name] = made
         return made
+
+
+def _apart(members: tuple[EnumMember, ...], absent: list[bool], *, flags: bool) -> tuple[EnumMember, ...]:
+    """The members, of which those that this target lacks can be mistaken for no other."""
+    taken = {each.value for each, lacking in zip(members, absent, strict=True) if not lacking}
+    spare = (value for value in count(max([0, *taken]) % 2**30 + 1) if value not in taken)
+    return tuple(
+        replace(each, value=0 if flags else next(spare), absent=True) if lacking else each
+        for each, lacking in zip(members, absent, strict=True)
+    )
 
 
 def _holding(values: list[int]) -> c.Int:
@@ -114,5 +129,7 @@ def admits(enum: EnumDef, value: e.Expr) -> e.Expr:
         for member in enum.members:
             mask |= member.value
         return e.Binary("==", e.Binary("&", value, e.Number(mask)), value)
-    distinct = {member.value: member.c_name for member in reversed(enum.members)}
+    distinct = {member.value: member.c_name for member in reversed(enum.members) if not member.absent}
+    if not distinct:
+        return e.Number(0)
     return e.joined("||", [e.Binary("==", value, e.Number(*each)) for each in sorted(distinct.items())])

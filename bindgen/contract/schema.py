@@ -198,7 +198,11 @@ CONTRACT: dict[str, Kind] = {
         **dict.fromkeys(("authors", "license_files"), TEXTS),
         "notices": Named(TEXT),
     },
-    "java": {"package": TEXT, "group": TEXT, "artifact": TEXT},
+    "platforms": Named(
+        {"library": TEXT, **dict.fromkeys(("include_dirs", "defines", "sources", "link"), TEXTS)}
+    ),
+    "library_version": {"symbol": TEXT, "header": CODES},
+    "java": {"package": TEXT, "group": TEXT, "artifact": TEXT, "classifiers": FLAG},
     "scala": {"package": TEXT},
     "clojure": {"namespace": TEXT},
     "rust": {"crate": TEXT},

@@ -10,6 +10,7 @@ from pathlib import Path
 from bindgen.contract.about import about
 from bindgen.contract.document import Document
 from bindgen.contract.rule import Rule
+from bindgen.contract.targets import target_settings
 from bindgen.model.library import Binary, CMakeProject, Library, PackageNames, Prototype, Sources
 
 _WORD = r"[A-Za-z_][A-Za-z0-9_]*"
@@ -118,11 +119,11 @@ def library_of(document: Document, folder: Path) -> Library:
     _required(root, "name", '"foo"')
     _required(root, "headers", '["foo.h"]')
     name = _checked(root, "name", "", NAME, "foo_bar, in lower case")
-    if len(root.each("targets")) > 1:
-        raise root.misfit("targets", "a package has one target", "generate once for each target")
-    for define in root.each("defines"):
-        if not re.fullmatch(DEFINE, define):
-            raise root.misfit("defines", f"{define!r} is not a define", "write NAME or NAME=value")
+    targets = target_settings(root, lambda rule, key: _existing(rule, key, folder))
+    for rule in (root, *(each for _, each in root.tables("platforms"))):
+        for define in rule.each("defines"):
+            if not re.fullmatch(DEFINE, define):
+                raise rule.misfit("defines", f"{define!r} is not a define", "write NAME or NAME=value")
     flags = _pkg_config(root)
     beside = {each: _absolute(folder, each) for each in root.each("headers")}
     sources = Sources(
@@ -133,7 +134,7 @@ def library_of(document: Document, folder: Path) -> Library:
         deny=tuple(root.each("deny")),
         allow_files=tuple(root.each("allow_files")),
         deny_files=tuple(root.each("deny_files")),
-        target=next(iter(root.each("targets")), None),
+        target=targets[0].triple if targets else None,
         prototypes=tuple(_prototypes(document)),
         origin=document.locate(("headers",)) if document.text else None,
     )
@@ -151,4 +152,10 @@ def library_of(document: Document, folder: Path) -> Library:
     version = _checked(root, "version", "0.1.0", r"\d+\.\d+\.\d+(-[A-Za-z0-9.-]+)?", "1.2.3")
     names, manager = _package_names(root, name), root.get("manager", "Manager")
     data, package = _data(root, folder), about(root.table("package"), folder)
-    return Library(name, version, sources, binary, names, root.get("init"), manager, data, package)
+    classifiers = "classifiers" in root.table("java")
+    described = Library(
+        name, version, sources, binary, names, root.get("init"), manager, data, package, targets, classifiers
+    )
+    if classifiers and not described.platforms:
+        raise root.table("java").misfit("classifiers", "there are no `targets` to name the jars", "list them")
+    return described

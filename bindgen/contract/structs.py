@@ -160,7 +160,9 @@ class Structs:
         key, rule = self._rules.get(record.name, (record.name, Rule()))
         if not record.layout or self._overlaps(record) or "position" in rule:
             raise Unexplained(f"`{key}` is incomplete, a cursor, or a union with no `tag`")
-        slots = field_slots(context.header, record, rule)
+        # A field that only some targets have would give the struct another form on each.
+        partial = {each.name for each in context.header.members(record) if each.platforms}
+        slots = [each for each in field_slots(context.header, record, rule) if each.name not in partial]
         init = Scope(context.header).call_on_self(rule, "init", c.Pointer(c.RecordType(record.name)))
         site = Site(context, Scope(context.header), key, slots=slots)
         if init:

@@ -80,7 +80,8 @@ def obstacle(signature: c.FunctionType, header: Header, *, errno: bool = False) 
             return f"it passes {_describe(ctype, header)} by value"
     if sum(_round_up(header.size_of(each) or 0, 8) for each in params) > 8 * MAX_ARGUMENT_WORDS:
         return f"its arguments take more than {8 * MAX_ARGUMENT_WORDS} bytes"
-    if header.target.triple.startswith("x86_64") and _trips_libffi(params, results, header):
+    system_v = header.target.triple.startswith("x86_64") and "windows" not in header.target.name
+    if system_v and _trips_libffi(params, results, header):
         return "libffi misplaces a struct that takes the last integer register"
     return None
 

@@ -61,6 +61,19 @@ class NativeLayer:
     shim_source: str | None
     shim_include_dirs: tuple[Path, ...]
 
+    def needed_symbols(self, header: Header) -> dict[str, str]:
+        """The library's symbol for each declaration. The shim's own have none, unless it only forwards."""
+        called = {
+            name: each.target if each.shimmed else each.symbol
+            for name, each in self.functions.items()
+            if not header.lacks(header.functions[name])
+        }
+        return {name: symbol for name, symbol in called.items() if symbol} | {
+            name: each.symbol
+            for name, each in self.variables.items()
+            if not each.shimmed and not header.lacks(header.variables[name])
+        }
+
     @property
     def shim_path(self) -> str:
         return f"native/{self.shim_library}.c"
@@ -86,13 +99,16 @@ def lower_native(library: Library, header: Header) -> NativeLayer:
         else:
             functions[name] = call = _shimmed(function, f"{shim_library}_{name}", exported=not callee)
             declared = function.linkage.of if isinstance(function.linkage, Instance) else name
-            wrappers.append(Wrapper(call.symbol, function.type, call.params, call.result, callee, declared))
+            if not header.lacks(function):
+                wrappers.append(
+                    Wrapper(call.symbol, function.type, call.params, call.result, callee, declared)
+                )
 
     variables = {name: _variable(each, shim_library) for name, each in header.variables.items()}
     accessors = [
         Accessor(variables[name].symbol, each.linkage.callee)
         for name, each in header.variables.items()
-        if isinstance(each.linkage, Compiled)
+        if isinstance(each.linkage, Compiled) and not header.lacks(each)
     ]
     includes, folders = include_plan(library.sources)
     source = shim_source(library, header, includes, wrappers, accessors) if wrappers or accessors else None

@@ -1,19 +1,22 @@
 """One row for each declaration: how it is bound, and why not better."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bindgen.lower.native import NativeLayer
 from bindgen.model import ctype as c
 from bindgen.model.api import Api, SafeFunction
-from bindgen.model.header import LIBC, Declaration
+from bindgen.model.header import LIBC, Declaration, Header
 from bindgen.model.problems import Location
 from bindgen.model.shapes import described
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`rules` are those of the contract that applied. `signature` is the safe form of a function."""
+    """`rules` are those of the contract that applied. `signature` is the safe form of a function.
+
+    `platforms` names the targets that declare it, where not all do.
+    """
 
     name: str
     kind: str
@@ -22,15 +25,25 @@ class Row:
     location: Location
     rules: tuple[str, ...] = ()
     signature: str = ""
+    platforms: tuple[str, ...] = ()
 
 
 def report_rows(api: Api, native: NativeLayer) -> tuple[Row, ...]:
     skipped = (
-        Row(each.name, each.kind, "skipped", each.reason, each.location) for each in api.header.skipped
+        Row(each.name, each.kind, "skipped", each.reason, each.location, platforms=each.platforms)
+        for each in api.header.skipped
     )
-    rows = [*_functions(api, native), *_others(api, native), *skipped]
+    rows = [
+        *(_placed(row, api.header) for row in (*_functions(api, native), *_others(api, native))),
+        *skipped,
+    ]
     order = {file: index for index, file in enumerate(api.header.files)}
     return tuple(sorted(rows, key=lambda row: (order.get(row.location.file, len(order)), row.location.line)))
+
+
+def _placed(row: Row, header: Header) -> Row:
+    table = getattr(header, "records" if row.kind in ("struct", "union") else f"{row.kind}s")
+    return replace(row, platforms=only) if (only := table[row.name].platforms) else row
 
 
 def _functions(api: Api, native: NativeLayer) -> Iterator[Row]:

@@ -1,14 +1,22 @@
 """The source of the C shim, whose functions take and return only scalars and addresses."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from bindgen.model import ctype as c
-from bindgen.model.header import Header
+from bindgen.model.header import Header, Target
 from bindgen.model.library import Library, Sources
 from bindgen.templating import render
+
+_MACROS = {
+    "linux": "defined(__linux__)",
+    "macos": "defined(__APPLE__)",
+    "windows": "defined(_WIN32)",
+    "x86_64": "(defined(__x86_64__) || defined(_M_X64))",
+    "aarch64": "(defined(__aarch64__) || defined(_M_ARM64))",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +85,21 @@ def shim_source(
     return render(
         "c/shim.c.j2", name=library.name, defines=defines, includes=includes, definitions=definitions
     )
+
+
+def shared_source(sources: Mapping[Target, str | None]) -> str | None:
+    """One file from each target's own. A target that needs no shim gets an empty one."""
+    if len(set(sources.values())) == 1:
+        return next(iter(sources.values()))
+    tests: dict[str | None, list[str]] = {}
+    for target, source in sources.items():
+        assert target.platform
+        tests.setdefault(source, []).append(
+            f"({_MACROS[target.platform.system]} && {_MACROS[target.platform.machine]})"
+        )
+    either, empty = " || \\\n    ", "typedef int shim_is_empty;\n"
+    branches = (f"if {either.join(found)}\n{source or empty}" for source, found in tests.items())
+    return "#" + "\n#el".join(branches) + "#endif\n"
 
 
 def _define(define: str) -> tuple[str, str]:

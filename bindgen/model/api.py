@@ -61,10 +61,13 @@ class HandleType:
 
 @dataclass(frozen=True, slots=True)
 class EnumMember:
+    """One that is `absent` on this target has a value that no other member has, or as a flag 0."""
+
     label: str
     c_name: str
     value: int
     doc: str = ""
+    absent: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -248,6 +251,22 @@ class Verdict:
     rules: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class VersionCheck:
+    """The library's version is at least `least`, comparing number by number. `symbol` tells it as:
+
+    * `result`: a function without parameters, which returns an integer of `size` bytes;
+    * `variable`: such an integer;
+    * `outputs`: a function that stores one `int` for each number of `least` through its parameters;
+    * `text`: a function without parameters, which returns a string. Its first numbers are the version.
+    """
+
+    symbol: str
+    kind: Literal["result", "variable", "outputs", "text"]
+    size: int
+    least: tuple[int, ...]
+
+
 @dataclass(frozen=True)
 class Api:
     """`header` includes the functions that the contract declares. `verdicts` has every function's name.
@@ -267,6 +286,7 @@ class Api:
     verdicts: Mapping[str, Verdict]
     covered: frozenset[str]
     overlay: Path | None = None
+    version_check: VersionCheck | None = None
 
     @property
     def modules(self) -> tuple[str, ...]:

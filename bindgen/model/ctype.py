@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 
@@ -20,11 +20,15 @@ class Bool:
 
 @dataclass(frozen=True, slots=True)
 class Int:
-    """An integer type. `name` is its one C spelling: `char`, `unsigned long`, `__int128`."""
+    """An integer type. `name` is its one C spelling: `char`, `unsigned long`, `__int128`.
+
+    Where the targets of a package differ on this parameter, field or constant, `forms` is what it is on each.
+    """
 
     name: str
     size: int
     signed: bool
+    forms: tuple[Int, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

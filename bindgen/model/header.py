@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from bindgen.model import ctype as c
+from bindgen.model.platforms import Platform, listed, platform_of
 from bindgen.model.problems import Location
 
 # Where a function stands that a contract uses from the C library, and that no bound header declares.
@@ -21,15 +22,36 @@ class Target:
     pointer_size: int
     little_endian: bool = True
 
+    @property
+    def platform(self) -> Platform | None:
+        return platform_of(self.triple)
+
+    @property
+    def name(self) -> str:
+        return platform.name if (platform := self.platform) else self.triple
+
+    @property
+    def is_msvc(self) -> bool:
+        """Whether it is Windows by Microsoft's rules, and not by MinGW's."""
+        return "windows" in self.name and not self.triple.endswith(("gnu", "gnullvm", "mingw32"))
+
+    @property
+    def long_size(self) -> int:
+        return 4 if "windows" in self.name else self.pointer_size
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Declaration:
-    """`doc` is the comment's text with its markers removed. `deprecated` is the message, possibly empty."""
+    """`doc` is the comment's text with its markers removed. `deprecated` is the message, possibly empty.
+
+    `platforms` names the targets of the package that declare it, where not all do.
+    """
 
     name: str
     location: Location
     doc: str = ""
     deprecated: str | None = None
+    platforms: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,13 +101,17 @@ class Variable(Declaration):
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """`name` is empty for an anonymous struct or union member and for a padding bit-field."""
+    """`name` is empty for an anonymous struct or union member and for a padding bit-field.
+
+    `platforms` is as for a declaration.
+    """
 
     name: str
     type: c.CType
     bit_offset: int
     bit_width: int | None = None
     doc: str = ""
+    platforms: tuple[str, ...] = ()
 
     @property
     def offset(self) -> int:
@@ -148,6 +174,7 @@ class Skipped:
     kind: str
     reason: str
     location: Location
+    platforms: tuple[str, ...] = ()
 
 
 Bound: TypeAlias = Function | Variable | Record | Enum | Constant | Typedef
@@ -172,6 +199,24 @@ class Header:
     typedefs: Mapping[str, Typedef]
     skipped: tuple[Skipped, ...] = ()
     prototypes: Mapping[str, c.FunctionType] = field(default_factory=dict)
+
+    def lacks(self, declaration: Declaration) -> bool:
+        """Whether it is only a copy of what another of the package's targets declares."""
+        return bool(declaration.platforms) and self.target.name not in declaration.platforms
+
+    def absence(self, declaration: Declaration) -> str:
+        """What users are told when they use something that this target lacks."""
+        others = listed(declaration.platforms)
+        return f"{declaration.name} is not available on {self.target.name}, only on {others}"
+
+    def is_borrowed(self, ctype: c.CType) -> bool:
+        """Whether it is another target's typedef or `long`, whose name means another size or sign here."""
+        if isinstance(ctype, c.Int):
+            return ctype.name in ("long", "unsigned long") and ctype.size != self.target.long_size
+        if not isinstance(ctype, c.Alias) or ctype.name not in self.typedefs:
+            return False
+        own = self.typedefs[ctype.name].type
+        return own is not ctype.target and c.resolved(own) != c.resolved(ctype)
 
     def size_of(self, ctype: c.CType) -> int | None:
         """`sizeof`, or None for an incomplete type. A flexible array takes no room."""

@@ -1,10 +1,11 @@
 """What is known of a library before its header is read: where it is, and what its packages are called."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bindgen.model.about import About
+from bindgen.model.platforms import PLATFORMS, Platform, library_stem, platform_of
 from bindgen.model.problems import Location
 
 
@@ -71,6 +72,18 @@ class Binary:
 
 
 @dataclass(frozen=True, slots=True)
+class TargetSettings:
+    """One entry of `targets`, with what it adds to `Sources` and `Binary`. Its `library` replaces theirs."""
+
+    triple: str
+    library: str | None = None
+    include_dirs: tuple[Path, ...] = ()
+    defines: tuple[str, ...] = ()
+    c_sources: tuple[Path, ...] = ()
+    link: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class PackageNames:
     """What each ecosystem calls the package. The Scala and Clojure artifacts share Java's group."""
 
@@ -89,7 +102,8 @@ class Library:
     """`name` is a lower-case identifier. `init` is a function without parameters to call once, first.
 
     `manager` names the manager class. `data` lists files, each with a name of its own, that travel in the
-    package and lie in one folder (`expr.DATA_FOLDER`) when it runs.
+    package and lie in one folder (`expr.DATA_FOLDER`) when it runs. With `classifiers`, each platform's
+    libraries are in a jar of their own.
     """
 
     name: str
@@ -101,6 +115,40 @@ class Library:
     manager: str = "Manager"
     data: tuple[Path, ...] = ()
     about: About = field(default_factory=About)
+    targets: tuple[TargetSettings, ...] = ()
+    classifiers: bool = False
+
+    @property
+    def platforms(self) -> tuple[Platform, ...]:
+        """The only platforms on which the packages load. With none, they do not ask."""
+        return tuple(filter(None, (platform_of(each.triple) for each in self.targets)))
+
+    def for_each_target(self) -> list["Library"]:
+        return [self._for(each) for each in self.targets] or [self]
+
+    def _for(self, target: TargetSettings) -> "Library":
+        sources, binary, platform = self.sources, self.binary, platform_of(target.triple)
+        sources = replace(
+            sources,
+            target=target.triple,
+            include_dirs=target.include_dirs + sources.include_dirs,
+            defines=sources.defines + target.defines,
+        )
+        name = Path(binary.library).name
+        if target.library:
+            binary = replace(binary, library=target.library)
+        elif len(self.targets) > 1 and Path(binary.library).is_absolute():
+            # The file is for one platform, which packaging learns from it.
+            binary = replace(
+                binary, library=library_stem(name), bundle=(*binary.bundle, Path(binary.library))
+            )
+        elif platform and any(each.library_file(name) == name for each in PLATFORMS):
+            binary = (
+                binary if platform.library_file(name) == name else replace(binary, library=library_stem(name))
+            )
+        c_sources = binary.c_sources + target.c_sources if binary.c_sources else ()
+        binary = replace(binary, c_sources=c_sources, link=binary.link + target.link)
+        return replace(self, sources=sources, binary=binary)
 
     @property
     def path_variable(self) -> str:

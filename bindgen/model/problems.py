@@ -1,6 +1,8 @@
 """Bad input and missing tools, as the user is told of them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +35,13 @@ class BindgenError(Exception):
     def __init__(self, *problems: Problem) -> None:
         super().__init__("\n".join(map(str, problems)))
         self.problems = problems
+
+
+@contextmanager
+def naming_target(target: str | None) -> Iterator[None]:
+    """Says in each problem which of a package's targets has it."""
+    try:
+        yield
+    except BindgenError as error:
+        named = (replace(each, cause=f"for {target}: {each.cause}") for each in error.problems)
+        raise BindgenError(*named) from None

@@ -7,7 +7,7 @@ from pathlib import Path
 from clang.cindex import Diagnostic, TranslationUnit
 
 from bindgen.model.problems import BindgenError, Location, Problem
-from bindgen.parse import files
+from bindgen.parse import files, platform
 from bindgen.parse.unit import Clang, errors
 
 MAX_SHOWN = 5
@@ -61,7 +61,9 @@ def _problem(error: Diagnostic, clang: Clang) -> Problem:
     sources, cause, where = clang.sources, error.spelling, _in_header(error)
     if missing := _NOT_FOUND.match(cause):
         fix = "install the package that has it, or name its folder with -I or `include_dirs`"
-        if sources.target:
+        if platform.is_foreign(sources.target) and not platform.zig_folder():
+            fix = f"for the C library of {sources.target}, {platform.CROSS_FIX}; otherwise {fix}"
+        elif sources.target:
             fix += f" (system headers must be those of {sources.target})"
         return Problem(f"cannot find the header {missing[1]}", fix, where or sources.origin)
     fallback = "correct the C, or give the -D and -I options that this header needs"

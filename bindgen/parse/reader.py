@@ -70,7 +70,8 @@ class _Reader:
                 types.use(tag)
         for cursors in self._bound(CursorKind.TYPEDEF_DECL, "typedef"):
             self._typedef(cursors[0])
-        symbols = Symbols(files, types, self._attributes)
+        apple = "apple" in platform.triple(self._sources.target)
+        symbols = Symbols(files, types, self._attributes, "_" * apple)
         functions = self._functions(symbols)
         variables = {
             each.name: each for each in map(symbols.variable, self._bound(CursorKind.VAR_DECL, "variable"))

@@ -18,7 +18,9 @@ OVERLOADED = "overloaded, so it has no C symbol"
 
 
 class Symbols:
-    def __init__(self, files: Files, types: Types, attributes: Attributes) -> None:
+    def __init__(self, files: Files, types: Types, attributes: Attributes, prefix: str) -> None:
+        """`prefix` is what the target's assembler, but not its loader, has before every symbol."""
+        self._prefix = prefix
         self._files = files
         self._types = types
         self._attributes = attributes
@@ -46,7 +48,9 @@ class Symbols:
             doc=self._doc(cursors),
             deprecated=self._deprecation(cursors),
             type=signature,
-            linkage=Compiled(first.spelling) if static or only_inline else _exported(cursors, printed),
+            linkage=Compiled(first.spelling)
+            if static or only_inline
+            else _exported(cursors, printed, self._prefix),
         )
 
     def variable(self, cursors: Sequence[Cursor]) -> Variable:
@@ -60,7 +64,7 @@ class Symbols:
             deprecated=self._deprecation(cursors),
             type=self._types.of(last.type, last),
             const=is_const(last.type),
-            linkage=Compiled(first.spelling) if compiled else _exported(cursors, printed),
+            linkage=Compiled(first.spelling) if compiled else _exported(cursors, printed, self._prefix),
         )
 
     def _doc(self, cursors: Sequence[Cursor]) -> str:
@@ -71,10 +75,10 @@ class Symbols:
         return max(messages, key=len, default=None)
 
 
-def _exported(cursors: Sequence[Cursor], printed: Sequence[str]) -> Exported:
+def _exported(cursors: Sequence[Cursor], printed: Sequence[str], prefix: str) -> Exported:
     for cursor, text in zip(cursors, printed, strict=True):
         if "asm" in text and (labels := children(cursor, CursorKind.ASM_LABEL_ATTR)):
-            return Exported(labels[0].spelling)
+            return Exported(labels[0].spelling.removeprefix(prefix))
     return Exported(cursors[0].spelling)
 
 

@@ -32,8 +32,24 @@ public final class BindgenProbe {
         base = (long) memory.getMethod("malloc", long.class).invoke(null, room);
     }
 
-    /** The arguments are the raw package, the checklist's file, and how many bytes hold any record. */
+    /** Only the package takes this for the platform. Whatever reaches memory must know the true one. */
+    private static void pretend(String raw, String system, String machine) {
+        String name = System.setProperty("os.name", system);
+        String arch = System.setProperty("os.arch", machine);
+        try {
+            Class.forName(raw.replaceFirst("raw$", "internal.BindgenPlatform"));
+        } catch (ClassNotFoundException older) {
+            // A package without that class is for one platform.
+        }
+        System.setProperty("os.name", name);
+        System.setProperty("os.arch", arch);
+    }
+
+    /** The arguments are the raw package, the checklist's file, how many bytes hold any record, and any platform. */
     public static void main(String[] arguments) throws Exception {
+        if (arguments.length > 3) {
+            pretend(arguments[0], arguments[3], arguments[4]);
+        }
         BindgenProbe probe = new BindgenProbe(arguments[0], Long.parseLong(arguments[2]));
         for (String line : Files.readAllLines(Path.of(arguments[1]))) {
             try {

@@ -20,7 +20,8 @@ static void digits(unsigned __int128 value) {
     putchar('0' + (int)(value % 10));
 }
 
-void bindgen_integer(int item, const char *aspect, int negative, unsigned __int128 bits) {
+void bindgen_integer(int item, const char *aspect, int negative, count high, count low) {
+    unsigned __int128 bits = (unsigned __int128)high << 64 | low;
     printf("%d\t%s\t%s", item, aspect, negative ? "-" : "");
     digits(negative ? -bits : bits);
     putchar('\n');

@@ -1,4 +1,7 @@
-"""Answers a checklist about a package. Usage: probe.py FOLDER PACKAGE CHECKLIST ROOM"""
+"""Answers a checklist about a package. Usage: probe.py FOLDER PACKAGE CHECKLIST ROOM [PLATFORM TYPES]
+
+With PLATFORM, the package takes that for the running one, and TYPES names what stands for its C types.
+"""
 
 import importlib
 import json
@@ -7,14 +10,20 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 
 import cffi
 
 Answers = Iterator[tuple[str, object]]
 
 sys.path[0] = sys.argv[1]
+if foreign := sys.argv[5:]:
+    host = sys.modules[f"{sys.argv[2]}._runtime.host"] = ModuleType("host")
+    vars(host)["PLATFORM"] = foreign[0]
 raw = importlib.import_module(f"{sys.argv[2]}.raw")
 ffi, lib = raw.ffi, raw.lib
+for name, stand_in in json.loads(foreign[1] if foreign else "{}").items():
+    ffi._named[name] = ffi.typeof(stand_in)
 declared = set(dir(lib))
 memory = ffi.new("char[]", int(sys.argv[4]))
 

@@ -85,7 +85,11 @@ def _pair(values: Values, name: str, to_java: str, from_java: str) -> Iterator[s
 def _enum(values: Values, enum: EnumDef) -> Iterator[str]:
     table, java, stem = values.tables[enum.name], values.java_class(enum.name), values.stems[enum.name]
     keys = names.keywords(each.label for each in enum.members)
-    entries = [(key, names.number(each.value)) for key, each in zip(keys, enum.members, strict=True)]
+    numbers = [names.number(each.value) for each in enum.members]
+    if len(values.api.library.targets) > 1:
+        # Java's constants have the running platform's values.
+        numbers = [f"(.value {java}/{each})" for each in values.surface.constants(enum)]
+    entries = list(zip(keys, numbers, strict=True))
     chunks = [
         "[" + "\n ".join(" ".join(each) for each in entries[at : at + _CHUNK]) + "]"
         for at in range(0, len(entries), _CHUNK)

@@ -1,10 +1,11 @@
 """The Maven project around the Java sources."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bindgen.backends.about import pom_about
 from bindgen.model.library import Library
+from bindgen.model.platforms import Platform
 from bindgen.templating import render
 
 JNA_VERSION = "5.19.1"
@@ -32,6 +33,8 @@ class _Pom:
     about: str
     jna_version: str
     plugin_versions: Mapping[str, str]
+    natives: str
+    classifiers: Sequence[Platform]
 
 
 def project_files(library: Library) -> dict[str, str]:
@@ -45,5 +48,7 @@ def project_files(library: Library) -> dict[str, str]:
         about=pom_about(library, "Java"),
         jna_version=JNA_VERSION,
         plugin_versions=PLUGIN_VERSIONS,
+        natives=f"{names.java_package.replace('.', '/')}/native",
+        classifiers=library.platforms if library.classifiers else (),
     )
     return {"pom.xml": render("java/pom.xml.j2", pom=pom), **library.about.files}

@@ -9,9 +9,10 @@ from typing import Literal
 
 from bindgen.backends.about import README, readme_file, toml
 from bindgen.backends.rust.names import string
+from bindgen.backends.rust.platforms import build_scripts
 from bindgen.backends.rust.pretty import laid_out
 from bindgen.backends.rust.sources import plain
-from bindgen.backends.rust.vendored import vendored
+from bindgen.backends.rust.vendored import Vendored, vendored
 from bindgen.lower import Plan
 from bindgen.model.about import LICENSES
 from bindgen.model.api import Api
@@ -50,6 +51,16 @@ def linking(library: Library) -> Linking:
     return "lazy" if Path(binary.library).is_absolute() else "system"
 
 
+def checks_version(api: Api) -> bool:
+    """A library that the crate compiles from source is as new as its header."""
+    return api.version_check is not None and linking(api.library) in ("system", "lazy")
+
+
+def needs_initializing(api: Api) -> bool:
+    """Whether safe functions must prepare the library. One that is loaded lazily is checked as it loads."""
+    return bool(api.library.init) or (checks_version(api) and linking(api.library) == "system")
+
+
 def has_halves(api: Api) -> bool:
     """Whether the crate needs the 16-bit floats of `half`."""
     return any(each.dtype in ("float16", "bfloat16") for each in api.tensors)
@@ -67,9 +78,12 @@ def semantic(version: str) -> str:
 
 def _file_names(library: Library) -> list[str]:
     name = Path(library.binary.library).name
-    named = [name] if re.search(r"\.(so|dylib)\b", name) or "/" in library.binary.library else []
+    named = [name] if re.search(r"\.(so|dylib|dll)\b", name) or "/" in library.binary.library else []
     bundled = [each.name for each in library.binary.bundle[-1:]]
-    return list(dict.fromkeys([*(named or [f"lib{name}.so", f"lib{name}.dylib"]), *bundled]))
+    usual = [f"lib{name}.so", f"lib{name}.dylib"]
+    if any(each.system == "windows" for each in library.platforms):
+        usual += [f"{name}.dll", f"lib{name}.dll"]
+    return list(dict.fromkeys([*(named or usual), *bundled]))
 
 
 def _about(library: Library) -> dict[str, str]:
@@ -105,10 +119,9 @@ def _extended(manifest: str, api: Api) -> str:
     return whole
 
 
-def project_files(plan: Plan) -> dict[str, str | bytes]:
+def _crate(plan: Plan, copies: Vendored) -> _Crate:
     library, shim = plan.api.library, plan.native.shim_source
     binary, how = library.binary, linking(library)
-    copies = vendored(plan, built=how in ("sources", "cmake"))
     compiles = how == "sources" or shim is not None
     settings: dict[str, str | list[str]] = {}
     if compiles:
@@ -134,7 +147,7 @@ def project_files(plan: Plan) -> dict[str, str | bytes]:
         for name, value in {"NAME": library.name, **settings}.items()
     ]
     helpers = {"compiler": compiles, "shared_shim": compiles and how == "lazy", how: how != "sources"}
-    crate = _Crate(
+    return _Crate(
         name=json.dumps(library.names.rust_crate),
         version=semantic(library.version),
         library=library.name,
@@ -149,9 +162,16 @@ def project_files(plan: Plan) -> dict[str, str | bytes]:
         settings=laid_out(*constants),
         helpers=[plain(f"build/{name}.rs").rstrip() for name, used in helpers.items() if used],
     )
+
+
+def project_files(plan: Plan) -> dict[str, str | bytes]:
+    library, how = plan.api.library, linking(plan.api.library)
+    copies = vendored(plan, built=how in ("sources", "cmake"))
+    crates = [_crate(each, copies) for each in plan.each]
+    crate, scripts = crates[0], [render("rust/build/build.rs.j2", crate=each) for each in crates]
     files: dict[str, str | bytes] = {
         "Cargo.toml": _extended(render("rust/Cargo.toml.j2", crate=crate), plan.api),
-        "build.rs": render("rust/build/build.rs.j2", crate=crate),
+        **build_scripts(scripts, library.platforms),
         **plan.native.shim_files,
         **copies.files,
         **library.about.files,

@@ -82,10 +82,12 @@ def _read(start: Iterable[Path], include_dirs: Iterable[Path]) -> tuple[dict[Pat
 
 def vendored(plan: Plan, *, built: bool) -> Vendored:
     """What the shim needs, and with `built` what the library needs."""
-    binary, folders = plan.api.library.binary, plan.native.shim_include_dirs
+    binary = plan.api.library.binary
+    folders = tuple(dict.fromkeys(folder for each in plan.each for folder in each.native.shim_include_dirs))
     start = [*map(Path, plan.api.header.includes)] if built or plan.native.shim_source else []
     if built:
-        start += [*binary.c_sources, *(source_tree(binary.cmake.folder) if binary.cmake else ())]
+        start += [source for each in plan.each for source in each.api.library.binary.c_sources]
+        start += source_tree(binary.cmake.folder) if binary.cmake else ()
     found, above = _read(start, folders)
     needed = dict.fromkeys(map(_normal, (*folders, *above, *(path.parent for path in found))))
     own = {each: None for each in needed if not _is_system(each)}

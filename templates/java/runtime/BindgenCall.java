@@ -204,6 +204,11 @@ final class BindgenCall implements AutoCloseable {
         return copy;
     }
 
+    /** Runs the action once C has returned, as the copying back of a buffer does. */
+    void afterReturn(Runnable action) {
+        onReturn = added(onReturn, action);
+    }
+
     void advance(ByteBuffer cursor, LongSupplier used) {
         int start = cursor.position();
         onReturn = added(onReturn, () -> cursor.position(start + BindgenRead.count(used.getAsLong())));

@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from .cdata import backend, ffi
 from .loader import Loader, MissingSymbolError
 
+_Row = TypeVar("_Row")
 _WIDE = ("__int128", "unsigned __int128")
 
 
@@ -43,9 +44,15 @@ class Sentinel(NamedTuple):
     address: int
 
 
+class Absent(NamedTuple):
+    """Something that the header declares only on other platforms."""
+
+    message: str
+
+
 # Text alone is the signature of a function whose symbol is its name.
-Function: TypeAlias = str | Direct | Shimmed
-Constant: TypeAlias = int | float | bytes | Sentinel
+Function: TypeAlias = str | Direct | Shimmed | Absent
+Constant: TypeAlias = int | float | bytes | Sentinel | Absent
 
 
 class Lib:
@@ -55,7 +62,7 @@ class Lib:
         self,
         loader: Loader,
         functions: Mapping[str, Function],
-        variables: Mapping[str, Variable] | None = None,
+        variables: Mapping[str, Variable | Absent] | None = None,
         constants: Mapping[str, Constant] | None = None,
     ) -> None:
         self.__loader = loader
@@ -75,11 +82,11 @@ class Lib:
             return pointer[0]
         if name in self.__functions:
             try:
-                value = _bind(self.__loader, name, self.__functions[name])
+                value = _bind(self.__loader, name, _present(self.__functions[name]))
             except MissingSymbolError as error:
                 value = _missing(str(error))
         elif name in self.__constants:
-            constant = self.__constants[name]
+            constant = _present(self.__constants[name])
             value = ffi.cast(*constant) if isinstance(constant, Sentinel) else constant
         else:
             raise AttributeError(
@@ -91,24 +98,31 @@ class Lib:
     def __setattr__(self, name: str, value: Any) -> None:
         if name.startswith("_Lib__"):
             self.__dict__[name] = value
-        elif name in self.__variables and not self.__variables[name].const:
+        elif name in self.__variables and not _present(self.__variables[name]).const:
             self._address_of(name)[0] = value
         else:
             raise AttributeError(f"{name} is not a variable that can be written")
 
     def _address_of(self, name: str) -> Any:
-        if variable := self.__variables.get(name):
+        if name in self.__variables:
+            variable = _present(self.__variables[name])
             address = self.__loader.address(variable.symbol, shimmed=variable.shimmed)
             if variable.shimmed:
                 address = ffi.cast("void *(*)(void)", address)()
             return ffi.cast(variable.pointer, address)
-        function = self.__functions[name]
+        function = _present(self.__functions[name])
         if isinstance(function, Shimmed):
             if function.target is None:
                 raise TypeError(f"{name} is compiled into its callers, and has no address")
             return self.__loader.address(function.target)
         symbol, signature, _ = Direct(name, function) if isinstance(function, str) else function
         return ffi.cast(signature, self.__loader.address(symbol))
+
+
+def _present(row: _Row | Absent) -> _Row:
+    if isinstance(row, Absent):
+        raise MissingSymbolError(row.message)
+    return row
 
 
 def _missing(message: str) -> Callable[..., Any]:
@@ -118,7 +132,7 @@ def _missing(message: str) -> Callable[..., Any]:
     return missing
 
 
-def _bind(loader: Loader, name: str, function: Function) -> Any:
+def _bind(loader: Loader, name: str, function: str | Direct | Shimmed) -> Any:
     if isinstance(function, Shimmed):
         return _through_shim(loader, name, function)
     symbol, signature, extras = Direct(name, function) if isinstance(function, str) else function

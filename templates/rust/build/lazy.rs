@@ -6,11 +6,15 @@ fn output() -> std::path::PathBuf {
     variable("OUT_DIR").into()
 }
 
-/// Writes what `sys::loader` includes: where to look, and the libraries to carry.
-fn embed(shim: &[std::path::PathBuf]) {
+fn bundle_folder() -> std::path::PathBuf {
     let (os, arch) = ("CARGO_CFG_TARGET_OS", "CARGO_CFG_TARGET_ARCH");
     let native = std::path::Path::new(&variable("CARGO_MANIFEST_DIR")).join("native");
-    let folder = native.join(format!("{}-{}", variable(os), variable(arch)));
+    native.join(format!("{}-{}", variable(os), variable(arch)))
+}
+
+/// Writes what `sys::loader` includes: where to look, and the libraries to carry.
+fn embed(shim: &[std::path::PathBuf]) {
+    let folder = bundle_folder();
     println!("cargo::rerun-if-changed=native");
     let index = std::fs::read_to_string(folder.join("index")).unwrap_or_default();
     let bundle: Vec<_> = index.lines().map(|name| folder.join(name)).collect();

@@ -17,8 +17,10 @@ fn link() {
     }
     if library.ends_with(".a") {
         println!("cargo::rustc-link-lib=static:-bundle,+verbatim={library}");
-    } else if library.contains(".so") || library.ends_with(".dylib") {
+    } else if library.contains(".so") || library.ends_with(".dylib") || library.ends_with(".lib") {
         println!("cargo::rustc-link-lib=dylib:+verbatim={library}");
+    } else if let Some(stem) = library.strip_suffix(".dll") {
+        println!("cargo::rustc-link-lib={stem}");
     } else {
         println!("cargo::rustc-link-lib={library}");
     }

@@ -139,7 +139,14 @@ pub(crate) unsafe fn failure(name: &str, family: &str, code: i64, text: *const c
 /// The library's error, where `code` is a value of `errno`.
 #[cold]
 pub(crate) fn system_failure(family: &str, code: i64) -> Error {
-    let message = io::Error::from_raw_os_error(code as i32).to_string();
+    // On Windows the system's own codes are not those of `errno`.
+    let message = if cfg!(windows) {
+        // SAFETY: `strerror` gives a string for any code, which this thread may read until its next call.
+        let text = unsafe { std::ffi::CStr::from_ptr(strerror(code as c_int)) };
+        text.to_string_lossy().into_owned()
+    } else {
+        io::Error::from_raw_os_error(code as i32).to_string()
+    };
     Error::new(ErrorKind::of(family, code), Some(code), message)
 }
 
@@ -165,6 +172,7 @@ unsafe extern "C" {
     #[cfg_attr(target_vendor = "apple", link_name = "__error")]
     #[cfg_attr(target_os = "freebsd", link_name = "__error")]
     safe fn _errno() -> *mut c_int;
+    fn strerror(code: c_int) -> *mut std::ffi::c_char;
 }
 
 #[inline]

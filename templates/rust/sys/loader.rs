@@ -6,13 +6,21 @@
 
 use std::ffi::{CStr, c_void};
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::{env, fs, process};
 
-use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY, RTLD_LOCAL};
+/// A library, and the path or name by which it was loaded.
+struct Library(libloading::Library, PathBuf);
+
+impl Library {
+    fn find(&self, name: &CStr) -> Option<*mut c_void> {
+        // SAFETY: the symbol is read as a plain address.
+        let symbol = unsafe { self.0.get::<*mut c_void>(name.to_bytes_with_nul()) };
+        symbol.ok().map(|symbol| *symbol)
+    }
+}
 
 /// A shared library inside this crate. `key` is a digest of its bytes.
 struct Embedded {
@@ -41,12 +49,7 @@ macro_rules! symbol {
 #[cold]
 pub(crate) fn resolve(name: &CStr, cache: &AtomicPtr<c_void>) -> *mut c_void {
     let loaded = libraries().unwrap_or_else(|failure| panic!("{failure}"));
-    let found = loaded.iter().rev().find_map(|library| {
-        // SAFETY: the symbol is read as a plain address.
-        let symbol = unsafe { library.get::<*mut c_void>(name.to_bytes_with_nul()) };
-        symbol.ok().map(|symbol| symbol.into_raw())
-    });
-    let Some(address) = found else {
+    let Some(address) = loaded.iter().rev().find_map(|library| library.find(name)) else {
         panic!("{NAME} does not export {}", name.to_string_lossy());
     };
     cache.store(address, Ordering::Release);
@@ -65,6 +68,14 @@ fn libraries() -> Result<&'static [Library], &'static str> {
     let loaded = LOADED.get_or_init(|| {
         let mut tried = String::new();
         let mut loaded = search(&mut tried).ok_or(format!("cannot load {NAME}; tried:{tried}"))?;
+        let main = &loaded[loaded.len() - 1];
+        if let Some(too_old) = complaint(&main.1.to_string_lossy(), |name| main.find(name)) {
+            return Err(too_old);
+        }
+        if cfg!(windows) {
+            // Elsewhere a library also gives the symbols of the C library that it uses.
+            loaded.splice(..0, open(Path::new("ucrtbase.dll")));
+        }
         loaded.extend(open_embedded(SHIM)?);
         Ok(loaded)
     });
@@ -103,7 +114,9 @@ fn search(tried: &mut String) -> Option<Vec<Library>> {
     paths.find_map(|path| attempt("the system", open(&path).map(|library| vec![library])))
 }
 
+#[cfg(unix)]
 fn open(path: &Path) -> Result<Library, String> {
+    use libloading::os::unix::{self, RTLD_GLOBAL, RTLD_LAZY, RTLD_LOCAL};
     // The shim finds the library's symbols by name.
     let scope = if SHIM.is_empty() {
         RTLD_LOCAL
@@ -111,7 +124,20 @@ fn open(path: &Path) -> Result<Library, String> {
         RTLD_GLOBAL
     };
     // SAFETY: this is the library that the crate was generated for.
-    unsafe { Library::open(Some(path), RTLD_LAZY | scope) }.map_err(|error| error.to_string())
+    let opened = unsafe { unix::Library::open(Some(path), RTLD_LAZY | scope) };
+    let library = opened.map_err(|error| error.to_string())?;
+    Ok(Library(library.into(), path.into()))
+}
+
+#[cfg(windows)]
+fn open(path: &Path) -> Result<Library, String> {
+    use libloading::os::windows::{self, LOAD_WITH_ALTERED_SEARCH_PATH};
+    // With this, a DLL finds those that it needs beside itself.
+    let flags = u32::from(path.is_absolute()) * LOAD_WITH_ALTERED_SEARCH_PATH;
+    // SAFETY: this is the library that the crate was generated for.
+    let opened = unsafe { windows::Library::load_with_flags(path, flags) };
+    let library = opened.map_err(|error| format!("{}: {error}", path.display()))?;
+    Ok(Library(library.into(), path.into()))
 }
 
 fn open_embedded(files: &[Embedded]) -> Result<Vec<Library>, String> {
@@ -127,12 +153,15 @@ fn extract(file: &Embedded) -> io::Result<PathBuf> {
     let absolute = |name| Some(PathBuf::from(env::var_os(name)?)).filter(|path| path.is_absolute());
     let cache = absolute("XDG_CACHE_HOME")
         .or_else(|| Some(absolute("HOME")?.join(".cache")))
+        .or_else(|| absolute("LOCALAPPDATA"))
         .ok_or_else(|| io::Error::other("neither XDG_CACHE_HOME nor HOME is set"))?;
     let folder = cache.join(NAME).join(file.key);
     let path = folder.join(file.name);
     if !fs::read(&path).is_ok_and(|found| found == file.bytes) {
         let mut builder = fs::DirBuilder::new();
-        builder.recursive(true).mode(0o700).create(&folder)?;
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&folder)?;
         let partial = folder.join(format!("{}.{}.part", file.name, process::id()));
         fs::File::create(&partial)?.write_all(file.bytes)?;
         fs::rename(&partial, &path)?;

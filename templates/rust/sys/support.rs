@@ -49,6 +49,12 @@ impl<T: Copy + fmt::Debug> fmt::Debug for Unaligned<T> {
 #[repr(C)]
 pub(crate) struct Incomplete([u8; 0], PhantomData<(*mut u8, PhantomPinned)>);
 
+/// How a function fails that the header declares only on other platforms.
+#[cold]
+pub(crate) fn absent(message: &str) -> ! {
+    panic!("{message}")
+}
+
 /// The layout of a `T` whose flexible array, at `offset`, has `count` elements.
 pub(crate) fn flexible<T, E>(offset: usize, count: usize) -> Option<Layout> {
     let size = size_of::<E>().checked_mul(count)?.checked_add(offset)?;

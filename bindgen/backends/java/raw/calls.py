@@ -113,7 +113,9 @@ def holder_name(name: str) -> str:
 
 def function_view(function: Function, native: NativeFunction, types: Types) -> tuple[Method, Holder]:
     name = names.raw_function(function.name)
-    params = [types.value(each) for each in native.params]
+    # What the shim takes first are addresses.
+    leading = [Crossing(abi.ADDRESS)] * (len(native.type.params) - len(native.params))
+    params = types.arguments([*leading, *native.params], native.fixed)[len(leading) :]
     if native.fixed is not None:
         params[native.fixed :] = [
             replace(each, carrier="double", code="D", outward="(double) {}") if each.code == "F" else each
@@ -139,7 +141,7 @@ def _holder(function: Function, native: NativeFunction, call: _Call, types: Type
     name = holder_name(names.raw_function(function.name))
     chosen = (("SHIM", native.shimmed), ("ERRNO", function.errno), ("SHORT", function.short))
     flags = " | ".join(f"Link.{flag}" for flag, wanted in chosen if wanted) or "0"
-    params = [types.value(Crossing(each.type)) for each in native.type.params]
+    params = types.arguments([Crossing(each.type) for each in native.type.params], native.fixed)
     signature = _signature(params, types.value(Crossing(native.type.result)), native.fixed)
     symbol = string_literal(native.symbol)
     if native.type.variadic:
@@ -158,7 +160,7 @@ def pointer_view(pointer: PointerClass, types: Types) -> PointerView | None:
     declared = pointer.signature
     if abi.obstacle(declared, types.header):
         return None
-    params = [types.value(Crossing(abi.as_parameter(each.type))) for each in declared.params]
+    params = types.arguments([Crossing(abi.as_parameter(each.type)) for each in declared.params])
     result = types.value(Crossing(declared.result))
     call = _call(declared, params, result, variadic=declared.variadic)
     taken = [name for name, _ in call.params]

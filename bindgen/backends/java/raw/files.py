@@ -13,6 +13,7 @@ from bindgen.backends.java.runtime import runtime_files, source_path
 from bindgen.lower import abi
 from bindgen.lower.native import NativeLayer
 from bindgen.model import ctype as c
+from bindgen.model.api import VersionCheck
 from bindgen.model.header import Header
 from bindgen.model.library import Library
 from bindgen.model.problems import BindgenError, Problem
@@ -20,6 +21,8 @@ from bindgen.templating import render
 
 # A class has 65,535 entries in its constant pool, and as many bytes of static initializer.
 _POOL_BUDGET = 60_000
+# What a member can take of either, with a form of its own on each of six platforms.
+_SHARED_ENTRIES = 80
 
 _DOC_COMMENT = re.compile(r"^ *(?:/\*)?\*.*", re.MULTILINE)
 _IMPORTS = (
@@ -45,9 +48,16 @@ class _Part:
 
 
 def raw_files(
-    library: Library, header: Header, native: NativeLayer, manager: str = "Manager"
+    library: Library,
+    header: Header,
+    native: NativeLayer,
+    manager: str = "Manager",
+    version: VersionCheck | None = None,
 ) -> dict[str, str]:
-    """The raw layer and the whole runtime, by their paths below the Maven project."""
+    """The raw layer and the whole runtime, by their paths below the Maven project.
+
+    What the target lacks is left out, since it comes with the sources of a target that has it.
+    """
     if header.target.pointer_size != 8 or not header.target.little_endian:
         cause = f"Java packages need a 64-bit little-endian target, and {header.target.triple} is not one"
         raise BindgenError(Problem(cause, "choose a target such as x86_64-linux-gnu", library.sources.origin))
@@ -55,9 +65,12 @@ def raw_files(
     types = Types(header)
     classes = _main_classes(library, native, types)
     for name, java in types.classes.records.items():
-        classes[java] = render("java/raw/record.java.j2", record=record_view(header.records[name], types))
+        if not header.lacks(record := header.records[name]):
+            classes[java] = render("java/raw/record.java.j2", record=record_view(record, types))
     for name, java in types.classes.aliases.items():
         typedef = header.typedefs[name]
+        if header.lacks(typedef):
+            continue
         doc = javadoc(typedef.doc, f"A view of <code>{escape(name)}</code>.")
         classes[java] = render("java/raw/alias.java.j2", name=java, parent=types.view(typedef.type), doc=doc)
     for pointer in types.classes.pointers:
@@ -65,7 +78,7 @@ def raw_files(
             classes[view.name] = render("java/raw/pointer.java.j2", pointer=view)
 
     files = runtime_files(package, library.name, manager)
-    files[source_path(package, "internal/LibraryInfo.java")] = _library_info(library, native)
+    files[source_path(package, "internal/LibraryInfo.java")] = _library_info(library, header, native, version)
     for name, body in classes.items():
         files[source_path(package, f"raw/{name}.java")] = _source(package, body)
     return files
@@ -83,6 +96,8 @@ def _main_classes(library: Library, native: NativeLayer, types: Types) -> dict[s
     parts = [_Part()]
 
     def part_with_room(entries: int) -> _Part:
+        # Every target must put a member in the same class.
+        entries = _SHARED_ENTRIES if len(library.targets) > 1 else entries
         if parts[-1].pool + entries > _POOL_BUDGET:
             parts.append(_Part())
         parts[-1].pool += entries
@@ -90,11 +105,15 @@ def _main_classes(library: Library, native: NativeLayer, types: Types) -> dict[s
 
     for name, call in native.functions.items():
         method, holder = function_view(header.functions[name], call, types)
-        part_with_room(10 + len(method.params)).functions.append((method, holder))
+        part = part_with_room(10 + len(method.params))
+        if not header.lacks(header.functions[name]):
+            part.functions.append((method, holder))
     methods = map(names.raw_function, [*native.functions, *native.variables])
     addresses = names.distinct((names.identifier(f"addressOf_{name}") for name in native.variables), methods)
     for (name, access), address in zip(native.variables.items(), addresses, strict=True):
-        part_with_room(20).variables.append(variable_view(header.variables[name], access, address, types))
+        part = part_with_room(20)
+        if not header.lacks(variable := header.variables[name]):
+            part.variables.append(variable_view(variable, access, address, types))
     for constant in header.constants.values():
         view = constant_view(constant)
         part_with_room(3 + 16 * view.literal.count("(")).constants.append(view)
@@ -106,7 +125,7 @@ def _main_classes(library: Library, native: NativeLayer, types: Types) -> dict[s
     }
 
 
-def _library_info(library: Library, native: NativeLayer) -> str:
+def _library_info(library: Library, header: Header, native: NativeLayer, version: VersionCheck | None) -> str:
     init = native.functions.get(library.init or "")
     if library.init and (not init or init.type.params or not _is_ignorable(init.type.result)):
         cause = f"{library.init} cannot be the library's init function"
@@ -117,13 +136,19 @@ def _library_info(library: Library, native: NativeLayer) -> str:
         "library": library.binary.library,
         "shim": native.shim_library,
         "path_variable": library.path_variable,
-        "init": init.symbol if init else "",
+        "init": init.symbol if init and not header.lacks(header.functions[library.init or ""]) else "",
+        "version_symbol": version.symbol if version else "",
+        "version_kind": version.kind if version else "",
     }
     return render(
         "java/raw/LibraryInfo.java.j2",
         package=library.names.java_package,
         header_only=str(all(each.shimmed and not each.target for each in native.functions.values())).lower(),
         folders=", ".join(names.string_literal(each.as_posix()) for each in library.binary.library_dirs),
+        platforms=", ".join(names.string_literal(each.name) for each in library.platforms),
+        classifiers=str(library.classifiers).lower(),
+        version_size=version.size if version else 0,
+        version_least=", ".join(f"{each}L" for each in (version.least if version else ())),
         init_flags="Link.SHIM" if init and init.shimmed else "0",
         **{key: names.string_literal(text) for key, text in texts.items()},
     )

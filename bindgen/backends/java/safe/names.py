@@ -46,7 +46,7 @@ JDK_TYPES = {
 # The runtime's classes that generated classes name, or share a package with.
 RUNTIME_IMPORTS = {
     **dict.fromkeys(("C", "Memory"), "raw"),
-    **dict.fromkeys(("BindgenData", "Bits", "Errno", "Scratch", "Upcall"), "internal"),
+    **dict.fromkeys(("BindgenData", "BindgenPlatform", "Bits", "Errno", "Scratch", "Upcall"), "internal"),
 }
 RUNTIME_TYPES = frozenset(
     (

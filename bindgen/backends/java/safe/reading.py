@@ -10,7 +10,7 @@ from bindgen.backends.java.names import string_literal
 from bindgen.backends.java.safe import arithmetic
 from bindgen.backends.java.safe.names import member_name
 from bindgen.backends.java.safe.scope import Scope
-from bindgen.backends.java.safe.types import carrier
+from bindgen.backends.java.safe.types import carrier, narrowing
 from bindgen.backends.java.safe.values import (
     Place,
     Value,
@@ -116,7 +116,7 @@ class Reader:
         address, count = self._extent(shape, value, capacity)
         count = count or natural_count(shape, address)
         if shape.numeric:
-            return f"BindgenRead.{carrier(shape.element.ctype)}s({address}, {count})"
+            return f"{narrowing(shape) or 'BindgenRead'}.{carrier(shape.element.ctype)}s({address}, {count})"
         at = self.scope.names.fresh("at")
         element = self.read(shape.element, Place(at, shape.element.ctype).load())
         return f"BindgenRead.{shape.collection}({address}, {count}, {shape.stride}, {at} -> {element})"

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bindgen.backends.java.raw import types as raw
 from bindgen.backends.java.safe.names import JDK_TYPES
 from bindgen.model import ctype as c
 from bindgen.model import shapes
 from bindgen.model.api import Api, StructDef
 
 _BOXES = {"int": "Integer"}
-_BY_WIDTH = {1: "byte", 2: "short", 4: "int", 8: "long"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,7 @@ def util(name: str, *arguments: JavaType) -> JavaType:
 def carrier(ctype: c.CType) -> str:
     """The primitive that holds a C value's bits, as in the raw layer. Anything in memory is an address."""
     if integer := c.integer_of(ctype):
-        return _BY_WIDTH[integer.size]
+        return raw.primitive(integer) or "long"
     match c.resolved(ctype):
         case c.Void():
             return "void"
@@ -75,14 +75,24 @@ def carrier(ctype: c.CType) -> str:
 def primitive(ctype: c.CType) -> str:
     """The primitive that holds a C value. Only 64-bit unsigned values have none wide enough."""
     integer = c.integer_of(ctype)
-    if integer and not integer.signed and integer.name != "char":
-        return "int" if integer.size < 4 else "long"
+    forms = (integer.forms or (integer,)) if integer else ()
+    unsigned = max((each.size for each in forms if not each.signed and each.name != "char"), default=0)
+    if unsigned and carrier(ctype) != "long":
+        return "int" if unsigned < 4 else "long"
     return carrier(ctype)
 
 
 def has_collections(api: Api) -> bool:
     sets = any(isinstance(each, shapes.Items) and each.collection == "set" for each in api.shapes)
     return sets or any(each.form == "entry" for each in api.structs.values())
+
+
+def narrowing(shape: shapes.Items) -> str:
+    """How a buffer's elements lie in C where they are narrower there than in Java, and otherwise ""."""
+    integer = c.integer_of(shape.element.ctype)
+    if not (integer and raw.is_widened(integer)):
+        return ""
+    return f"BindgenNarrow.{'' if integer.signed else 'U'}INT{8 * integer.size}"
 
 
 def tensor_name(tensor: shapes.Tensor) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bindgen.backends.java.names import string_literal
+from bindgen.backends.java.raw.types import is_widened
 from bindgen.backends.java.safe.code import Code, method
 from bindgen.backends.java.safe.names import member_name
 from bindgen.backends.java.safe.reading import read_fields
@@ -10,7 +11,7 @@ from bindgen.backends.java.safe.releasing import claim
 from bindgen.backends.java.safe.scope import Entry, Scope, Unit
 from bindgen.backends.java.safe.types import VOID, carrier
 from bindgen.backends.java.safe.values import Place, Value, converted, from_c, literal, to_c
-from bindgen.backends.java.safe.writing import Source, Writer, require
+from bindgen.backends.java.safe.writing import Source, Writer, copied, require
 from bindgen.lower.calls import gives_handles
 from bindgen.lower.native import Crossing
 from bindgen.model import expr as e
@@ -43,8 +44,8 @@ class _Upcall:
     def view(self) -> EntryView:
         scope, callback = self._scope, self._callback
         declared, codes = [], ""
-        for param in callback.type.params:
-            crossing = self._unit.raw.value(Crossing(param.type))
+        crossings = self._unit.raw.arguments([Crossing(each.type) for each in callback.type.params])
+        for param, crossing in zip(callback.type.params, crossings, strict=True):
             name = scope.names.fresh(member_name(param.name))
             declared.append(f"{crossing.carrier} {name}")
             codes += crossing.code
@@ -106,6 +107,8 @@ class _Upcall:
 
     def _outward(self, value: Value) -> str:
         """Narrow results travel as whole ints."""
+        if is_widened(self._callback.type.result):
+            return converted(value, self._result.carrier)
         if self._result.java == self._result.carrier:
             return to_c(value, self._callback.type.result)
         narrow = f"({to_c(value, self._callback.type.result)})"
@@ -141,7 +144,8 @@ class _Upcall:
             with scope.code.when(f"{array} != null" if shapes.is_nullable(each.shape) else None):
                 kind = carrier(each.shape.element.ctype) if isinstance(each.shape, shapes.Items) else ""
                 address = scope.value(each.source).text
-                scope.code.add(f"BindgenWrite.copy({kind.capitalize()}Buffer.wrap({array}), {address});")
+                assert isinstance(each.shape, shapes.Items)
+                scope.code.add(copied(each.shape, f"{kind.capitalize()}Buffer.wrap({array})", address))
         answers = [
             scope.local(str(each.type), each.name, f"{answer}.{each.name}()") for each in signature.components
         ]

@@ -6,6 +6,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 
+from bindgen.backends.java.raw import types as raw
 from bindgen.backends.java.safe.types import carrier, primitive
 from bindgen.model import ctype as c
 from bindgen.model.header import Field
@@ -82,7 +83,7 @@ def from_c(text: str, ctype: c.CType) -> Value:
     """The value of a call or variable that has the raw layer's type."""
     value = Value(text, carrier(ctype), *bounds(ctype))
     integer = c.integer_of(ctype)
-    if integer and not integer.signed and integer.size < 8:
+    if integer and not integer.signed and integer.size < 8 and not raw.is_widened(integer):
         wide = "int" if integer.size < 4 else "long"
         return replace(value, text=f"{_BOXES[value.type]}({text})", type=wide, bits=value)
     return value
@@ -150,6 +151,8 @@ class Place:
         """Its C value, which for a struct or an array is its address."""
         if isinstance(c.resolved(self.ctype), c.Array | c.RecordType):
             return Value(self.address, low=1, precedence=PRIMARY if self.address.isidentifier() else SUM)
+        if self.field is None and raw.is_widened(self.ctype):
+            return from_c(f"({raw.load(self.ctype, self.address)})", self.ctype)
         if self.field is None:
             return from_c(f"Memory.get{carrier(self.ctype).capitalize()}({self.address})", self.ctype)
         low, high = bounds(self.ctype, self.width)
@@ -163,4 +166,5 @@ class Place:
             return (
                 f"Bits.put({self.address}, {self.field.bit_offset}, {self.width}, {as_number(value).text});"
             )
-        return f"Memory.put{carrier(self.ctype).capitalize()}({self.address}, {to_c(value, self.ctype)});"
+        java = raw.stored(self.ctype) if raw.is_widened(self.ctype) else carrier(self.ctype)
+        return f"Memory.put{java.capitalize()}({self.address}, {converted(value, java)});"

@@ -10,7 +10,7 @@ from bindgen.backends.java.safe.names import member_name
 from bindgen.backends.java.safe.reading import helper_name
 from bindgen.backends.java.safe.scope import Scope
 from bindgen.backends.java.safe.surface import is_options
-from bindgen.backends.java.safe.types import buffer_of, jdk, primitive
+from bindgen.backends.java.safe.types import buffer_of, jdk, narrowing, primitive
 from bindgen.backends.java.safe.values import (
     INT_MAX,
     LONG_MAX,
@@ -193,7 +193,9 @@ class Writer:
                     if ctype.size == 8
                     else c.Int(java, {"byte": 1, "short": 2, "int": 4, "long": 8}[java], True)
                 )
-                return checked(scope, Value(text, java, *bounds(whole)), *bounds(ctype, width), source.label)
+                # A `char` is a byte's bits, whichever sign the target gives it.
+                wanted = whole if ctype.name == "char" and java == "byte" and not width else ctype
+                return checked(scope, Value(text, java, *bounds(whole)), *bounds(wanted, width), source.label)
             case shapes.Scalar(c.Float() as ctype):
                 return Value(text, primitive(ctype))
             case shapes.Scalar() | shapes.Truth():
@@ -275,7 +277,10 @@ class Writer:
 
     def _items(self, shape: shapes.Items, source: Source) -> Value:
         scope, name = self._scope, _address(source)
-        if shape.numeric and not (source.buffer or shape.writable or shape.terminated or source.lasting):
+        narrow = narrowing(shape) if shape.numeric else ""
+        if shape.numeric and not (
+            source.buffer or shape.writable or shape.terminated or source.lasting or narrow
+        ):
             if source.input.shape is shape:
                 count = length(f"{source.text}.length")
                 present = condition(f"{source.text} != null", 8)
@@ -285,7 +290,8 @@ class Writer:
         items = self._snapshot(shape, source, nullable=shape.nullable)
         if shape.numeric and not (shape.terminated or source.lasting):
             how = "writable" if shape.writable else "readable"
-            return Value(scope.local("long", name, f"{scope.call}.{how}({scope.scratch}, {items.text})"))
+            shared = f"{narrow}.{how}({scope.call}, " if narrow else f"{scope.call}.{how}("
+            return Value(scope.local("long", name, f"{shared}{scope.scratch}, {items.text})"))
         size = f"BindgenMath.room({_count(shape, items.text, nullable=False).text}, {shape.stride})"
         memory = self._memory(source, size, scope.unit.header.align_of(shape.element.ctype))
         address = scope.local(
@@ -355,7 +361,7 @@ class Writer:
             most = (shape.ctype.count or 0) - shape.terminated
             checked(scope, count, 0, most, string_literal(f"the length of {member_name(items.input.label)}"))
         if shape.numeric:
-            self._code.add(f"BindgenWrite.copy({items.text}, {address});")
+            self._code.add(copied(shape, items.text, address))
             return
         index = scope.names.fresh("i")
         with self._code.block(f"for (int {index} = 0; {index} < {count.text}; {index}++)"):
@@ -396,6 +402,11 @@ class Writer:
         inner = replace(source.input, name=struct.fields[0].name, shape=struct.write.inputs[0].shape)
         _write_fields(scope, struct, address, {inner.name: replace(source, input=inner)})
         scope.values, scope.lengths, scope.tensors = outer
+
+
+def copied(shape: shapes.Items, buffer: str, address: str) -> str:
+    """The statement that copies a buffer of numbers to native memory."""
+    return f"{narrowing(shape) or 'BindgenWrite'}.copy({buffer}, {address});"
 
 
 def lengths_in(expr: e.Expr) -> set[str]:

@@ -19,12 +19,18 @@ def raw_files(plan: Plan) -> dict[str, str]:
     header, library, native = plan.api.header, plan.api.library, plan.native
     name, speller = library.name, Speller(header)
     functions = (
-        (c_name, tables.function(header.functions[c_name], each, speller.spell))
+        (
+            c_name,
+            tables.absent(header.functions[c_name], header)
+            or tables.function(header.functions[c_name], each, speller.spell),
+        )
         for c_name, each in native.functions.items()
     )
     symbols = {
         "functions": table("FUNCTIONS: dict[str, binding.Function]", functions),
-        "variables": table("VARIABLES: dict[str, binding.Variable]", tables.variables(native, speller)),
+        "variables": table(
+            "VARIABLES: dict[str, binding.Variable | binding.Absent]", tables.variables(native, speller)
+        ),
         "constants": table("CONSTANTS: dict[str, binding.Constant]", tables.constants(speller)),
     }
     types = {
@@ -37,15 +43,19 @@ def raw_files(plan: Plan) -> dict[str, str]:
     arguments = [*map(literal, loader), *["header_only=True"] * _is_header_only(native)]
     if folders := library.binary.library_dirs:
         arguments.append(f"folders=({''.join(f'{literal(each.as_posix())},' for each in folders)})")
+    version = plan.api.version_check
     members, typing = stub.members(header, native)
+    place = "the running platform" if len(library.targets) > 1 else header.target.triple
     return {
         "raw/__init__.py": render(
             "python/raw/__init__.py.j2",
             name=name,
             loader=", ".join(arguments),
+            version=version
+            and f"({literal(version.symbol)}, {literal(version.kind)}, {version.size}, {version.least})",
             init=library.init and literal(library.init),
         ),
         "raw/__init__.pyi": render("python/raw/__init__.pyi.j2", name=name, members=members, typing=typing),
         "raw/_symbols.py": render("python/raw/_symbols.py.j2", name=name, **symbols),
-        "raw/_types.py": render("python/raw/_types.py.j2", name=name, target=header.target.triple, **types),
+        "raw/_types.py": render("python/raw/_types.py.j2", name=name, target=place, **types),
     }

@@ -26,6 +26,8 @@ class Speller:
 
     def spell(self, ctype: c.CType, inner: str = "") -> str:
         match ctype:
+            case c.Alias(target=target) if self.header.is_borrowed(ctype):
+                return self.spell(target, inner)
             case c.Pointer(pointee, const):
                 plain = c.resolved(pointee)
                 if isinstance(plain, c.FunctionType) and abi.obstacle(plain, self.header):
@@ -62,6 +64,8 @@ class Speller:
                 return "void"
             case c.Bool():
                 return "_Bool"
+            case c.Int(_, size, signed) if self.header.is_borrowed(ctype):
+                return f"{'' if signed else 'u'}int{8 * size}_t"
             case c.Int(name, size) if size <= 8 or name.endswith("__int128"):
                 return name
             case c.Float(name) if name in FLOATS:

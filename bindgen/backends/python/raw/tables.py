@@ -8,9 +8,14 @@ from bindgen.backends.python.source import literal, tuple_of
 from bindgen.lower import abi
 from bindgen.lower.native import Crossing, NativeFunction, NativeLayer
 from bindgen.model import ctype as c
-from bindgen.model.header import Constant, Function, Instance, Record
+from bindgen.model.header import Constant, Declaration, Function, Header, Instance, Record
 
 Rows = Iterator[tuple[str, str]]
+
+
+def absent(declared: Declaration, header: Header) -> str | None:
+    """The row of what the header has only on other platforms."""
+    return f"binding.Absent({literal(header.absence(declared))})" if header.lacks(declared) else None
 
 
 def function(declared: Function, native: NativeFunction, spell: Callable[[c.CType], str]) -> str:
@@ -40,7 +45,7 @@ def variables(native: NativeLayer, speller: Speller) -> Rows:
         declared = speller.header.variables[name]
         parts = [literal(each.symbol), literal(speller.spell(c.Pointer(declared.type)))]
         parts += ["const=True"] * declared.const + ["shimmed=True"] * each.shimmed
-        yield name, f"binding.Variable({', '.join(parts)})"
+        yield name, absent(declared, speller.header) or f"binding.Variable({', '.join(parts)})"
 
 
 def constant_value(constant: Constant) -> bool | int | float | bytes:
@@ -49,7 +54,9 @@ def constant_value(constant: Constant) -> bool | int | float | bytes:
 
 def constants(speller: Speller) -> Rows:
     for name, each in speller.header.constants.items():
-        if isinstance(c.resolved(each.type), c.Pointer) and isinstance(each.value, int):
+        if row := absent(each, speller.header):
+            yield name, row
+        elif isinstance(c.resolved(each.type), c.Pointer) and isinstance(each.value, int):
             yield name, f"binding.Sentinel({literal(speller.spell(each.type))}, 0x{each.value:X})"
         else:
             yield name, literal(constant_value(each))
@@ -60,6 +67,7 @@ def enums(speller: Speller) -> Rows:
     for name, each in header.enums.items():
         if each.integer.size <= 8:
             known = (header.constants[member] for member in each.members if member in header.constants)
+            known = (member for member in known if not header.lacks(member))
             members = ", ".join(f"{literal(member.name)}: {member.value!r}" for member in known)
             integer = f"{'' if each.integer.signed else 'u'}int{8 * each.integer.size}_t"
             yield f"enum {name}", f"({literal(integer)}, {{{members}}})"

@@ -140,6 +140,8 @@ class Context:
         return f"_c.{self.called[function]}"
 
     def native_row(self, function: str) -> str:
+        if row := tables.absent(self.header.functions[function], self.header):
+            return row
         declared = replace(self.header.functions[function], name=self.called[function])
         return tables.function(declared, self.plan.native.functions[function], self.flat)
 

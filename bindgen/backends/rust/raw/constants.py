@@ -26,7 +26,7 @@ def float_literal(value: float, rust: str) -> str:
 
 def constant_type(types: Types, constant: Constant) -> c.CType:
     """An enumerator has its enum's type, so that it can be passed where that is wanted."""
-    if enum := types.header.enums.get(constant.enum or ""):
+    if (enum := types.header.enums.get(constant.enum or "")) and not types.header.lacks(constant):
         return c.EnumType(enum.name, enum.integer)
     return constant.type
 
@@ -50,7 +50,8 @@ def _text(types: Types, ctype: c.CType, data: bytes) -> tuple[str, str]:
 
 def constant_item(types: Types, constant: Constant) -> str:
     name, value, ctype = types.constants[constant.name], constant.value, constant_type(types, constant)
-    above = [*doc(constant.doc), *deprecation(constant)]
+    lacking = types.header.lacks(constant)
+    above = [*doc(constant.doc), *deprecation(types.header.absence(constant) if lacking else constant)]
     spelled, number = types.spell(ctype), primitive(ctype)
     if isinstance(value, bytes):
         spelled, literal = _text(types, ctype, value)

@@ -70,7 +70,13 @@ def _function(types: Types, items: Items, function: Function, call: NativeFuncti
     signature = f"fn {name}({', '.join(params + ['...'] * call.type.variadic)})"
     signature += types.returns(call.result.type)
     above = [*doc(function.doc), *deprecation(function)]
-    if lazy and call.type.variadic:
+    if types.header.lacks(function):
+        refusal = f"{{ support::absent({string(types.header.absence(function))}) }}"
+        head = f"pub unsafe fn {name}({', '.join(params)}){types.returns(call.result.type)}"
+        if lazy and call.type.variadic:
+            head = f"pub fn {name}() -> {types.pointer_to(call.type)}"
+        items.wrapped.append(laid_out(*above, "#[allow(unused_variables)]", f"{head} {refusal}"))
+    elif lazy and call.type.variadic:
         above = [*doc(function.doc, "Returns the variadic function, to be called."), *deprecation(function)]
         body = f"unsafe {{ std::mem::transmute({_lookup(call.symbol)}) }}"
         items.wrapped.append(
@@ -85,13 +91,15 @@ def _function(types: Types, items: Items, function: Function, call: NativeFuncti
 
 def _variable(types: Types, items: Items, variable: Variable, found: NativeVariable, *, lazy: bool) -> None:
     name, spelled = types.variables[variable.name], types.spell(variable.type)
-    if not lazy and not found.shimmed:
+    if not lazy and not found.shimmed and not types.header.lacks(variable):
         above = [*doc(variable.doc), *deprecation(variable), *_link_name(name, found.symbol)]
         declared = f"pub static {'' if variable.const else 'mut '}{name}: {spelled};"
         items.declared.append(laid_out(*above, declared, depth=1))
         return
     body = f"{_lookup(found.symbol)}.cast()"
-    if found.shimmed:
+    if types.header.lacks(variable):
+        body = f"support::absent({string(types.header.absence(variable))})"
+    elif found.shimmed:
         signature = c.FunctionType(c.Pointer(c.Void()), ())
         body = (
             f"{_callee(types, 'address', found.symbol, signature, lazy=lazy)} unsafe {{ address().cast() }}"

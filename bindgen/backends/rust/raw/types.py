@@ -76,12 +76,12 @@ class Types:
             return number
         match ctype:
             case c.Alias(name, target):
-                if name in self.typedefs and not exact:
+                if name in self.typedefs and not exact and not self.header.is_borrowed(ctype):
                     return prefix + self.typedefs[name]
                 return self._standard(ctype) or self.spell(target, prefix, exact=exact)
             case c.Void():
                 return "c_void"
-            case c.Int(name) if name in FFI_INTEGERS:
+            case c.Int(name) if name in FFI_INTEGERS and not self.header.is_borrowed(ctype):
                 return FFI_INTEGERS[name]
             case c.RecordType(name) | c.EnumType(name) if name in self.tags:
                 return prefix + self.tags[name]

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from bindgen.backends.rust.names import Namespace
 from bindgen.backends.rust.pretty import WIDTH
-from bindgen.backends.rust.project import has_halves
+from bindgen.backends.rust.project import checks_version, has_halves
 from bindgen.backends.rust.safe import definitions
 from bindgen.backends.rust.safe.callbacks import callback_items
 from bindgen.backends.rust.safe.context import Context
@@ -113,6 +113,7 @@ def safe_files(context: Context) -> dict[str, str]:
             _use(each)
             for each in sorted([*exports, runtime_exports(context), *["half::{bf16, f16}"] * has_halves(api)])
         ],
+        checks_version=checks_version(api) and not context.lazy,
         init=api.library.init and context.types.functions[api.library.init],
     )
     return files

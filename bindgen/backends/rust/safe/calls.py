@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bindgen.backends.rust.names import string
+from bindgen.backends.rust.project import needs_initializing
 from bindgen.backends.rust.safe import expressions as x
 from bindgen.backends.rust.safe import tensors
 from bindgen.backends.rust.safe.body import WHOLE, Body, Value, or_panic, propagate, succeeded
@@ -71,7 +72,7 @@ class Call:
             self.body.attempt = lambda result: (
                 f"match {result} {{ Ok(value) => value, Err(error) => {self.body.fail('error')} }}"
             )
-        if context.api.library.init and not any(
+        if needs_initializing(context.api) and not any(
             isinstance(each.shape, s.Handle) and not each.shape.nullable
             for each in self.function.arguments.inputs
         ):

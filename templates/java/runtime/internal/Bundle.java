@@ -15,28 +15,28 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.jar.JarEntry;
 
 /** The libraries inside the jar, extracted to a folder of the user's cache that is named by their content. */
 final class Bundle {
-    static final String ARCH = System.getProperty("os.arch").replace("amd64", "x86_64").replace("arm64", "aarch64");
     static final String ROOT = Bundle.class.getPackageName().replaceFirst("internal$", "").replace('.', '/');
-    static final String FOLDER = ROOT + "native/" + system() + "-" + ARCH + "/";
+    static final String FOLDER = ROOT + "native/" + BindgenPlatform.NAME + "/";
 
     private static List<Path> extracted;
 
     private Bundle() {}
 
-    private static String system() {
-        String name = System.getProperty("os.name").toLowerCase(Locale.ROOT);
-        return name.startsWith("mac") ? "macos" : name.split(" ")[0];
+    /** A jar that holds only one platform's libraries is another module, so only the loader sees into it. */
+    private static URL resource(String name) {
+        URL own = Bundle.class.getResource("/" + name);
+        ClassLoader loader = Bundle.class.getClassLoader();
+        return own != null || loader == null ? own : loader.getResource(name);
     }
 
     /** The files in the order to load them, or none where the jar has no index for this platform. */
     static synchronized List<Path> files() throws IOException {
         if (extracted == null) {
-            extracted = Bundle.class.getResource("/" + FOLDER + "index") == null ? List.of() : extract();
+            extracted = resource(FOLDER + "index") == null ? List.of() : extract();
         }
         return extracted;
     }
@@ -58,7 +58,7 @@ final class Bundle {
 
     /** Adds a file to the digest and returns its size. A jar's own checksum saves inflating it at every start. */
     private static long measure(String name, MessageDigest digest) throws IOException {
-        URL url = Bundle.class.getResource("/" + name);
+        URL url = resource(name);
         if (url != null && url.openConnection() instanceof JarURLConnection jar) {
             JarEntry entry = jar.getJarEntry();
             if (entry.getCrc() != -1 && entry.getSize() != -1) {
@@ -87,10 +87,10 @@ final class Bundle {
     }
 
     private static Path cache() throws IOException {
-        String chosen = System.getenv(system().equals("windows") ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
+        String chosen = System.getenv(BindgenPlatform.WINDOWS ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
         Path folder = chosen != null && Path.of(chosen).isAbsolute()
                 ? Path.of(chosen)
-                : Path.of(System.getProperty("user.home"), system().equals("macos") ? "Library/Caches" : ".cache");
+                : Path.of(System.getProperty("user.home"), BindgenPlatform.MACOS ? "Library/Caches" : ".cache");
         if (!folder.isAbsolute()) {
             throw new IOException("the user has no home folder");
         }
@@ -120,11 +120,15 @@ final class Bundle {
     }
 
     private static InputStream open(String name) throws IOException {
-        InputStream stream = Bundle.class.getResourceAsStream("/" + name);
-        if (stream == null) {
+        InputStream own = Bundle.class.getResourceAsStream("/" + name);
+        if (own != null) {
+            return own;
+        }
+        URL url = resource(name);
+        if (url == null) {
             throw new IOException("the jar lacks " + name);
         }
-        return stream;
+        return url.openStream();
     }
 
     private static MessageDigest sha256() {

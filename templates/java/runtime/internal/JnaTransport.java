@@ -1,5 +1,6 @@
 package bindgen_package.internal;
 
+import bindgen_package.raw.Memory;
 import com.sun.jna.Function;
 import com.sun.jna.FunctionMapper;
 import com.sun.jna.Native;
@@ -65,10 +66,9 @@ final class JnaTransport extends JnaMemory {
     @Override
     MethodHandle bind(
             SharedLibrary library, String symbol, Signature signature, int flags, MethodHandles.Lookup holder) {
-        if (signature.hasStruct()) {
+        if (signature.hasStruct() || Spill.isNeeded(signature)) {
             return MethodHandles.insertArguments(downcall(signature, flags), 0, library.find(symbol));
         }
-        checkVariadic(signature);
         symbols.put(holder.lookupClass(), symbol);
         Native.register(holder.lookupClass(), ((Loaded) library).library());
         MethodHandle call = Link.method(holder, "call", signature.methodType());
@@ -77,7 +77,9 @@ final class JnaTransport extends JnaMemory {
 
     @Override
     MethodHandle downcall(Signature signature, int flags) {
-        checkVariadic(signature);
+        if (Spill.isNeeded(signature)) {
+            return Spill.downcall(signature, plain -> downcall(plain, flags));
+        }
         MethodType type = signature.methodType().insertParameterTypes(0, long.class);
         if ((flags & Link.ERRNO) == 0) {
             return Libffi.of(signature).downcall().asCollector(Object[].class, type.parameterCount()).asType(type);
@@ -93,14 +95,10 @@ final class JnaTransport extends JnaMemory {
         return function.invoke(result, Arrays.copyOfRange(arguments, 1, arguments.length));
     }
 
-    /** Elsewhere libffi makes a variadic call like any other, once its arguments are promoted. */
-    private static void checkVariadic(Signature signature) {
-        if (signature.fixed() >= 0 && Platform.isMac() && Platform.isARM()) {
-            throw new UnsatisfiedLinkError("variadic calls on Apple silicon need Java 22 or later");
-        }
-    }
-
     private static MethodHandle keepingErrno(MethodHandle call) {
+        if (Platform.isWindows()) {
+            WindowsErrno.link();
+        }
         MethodHandle keep = Link.method(MethodHandles.lookup(), "keepErrno", MethodType.methodType(void.class));
         Class<?> result = call.type().returnType();
         return MethodHandles.filterReturnValue(
@@ -108,7 +106,18 @@ final class JnaTransport extends JnaMemory {
     }
 
     static void keepErrno() {
-        Errno.set(Native.getLastError());
+        Errno.set(Platform.isWindows() ? Memory.getInt(WindowsErrno._errno()) : Native.getLastError());
+    }
+
+    /** On Windows JNA saves GetLastError, which is not errno. */
+    private static final class WindowsErrno {
+        static {
+            Native.register(WindowsErrno.class, "ucrtbase");
+        }
+
+        static void link() {}
+
+        static native long _errno();
     }
 
     @Override

@@ -122,6 +122,8 @@ final class Libffi {
 
     private static Object load(long address, Type type) {
         return switch (type.code()) {
+            case 'B' -> (Object) Memory.getByte(address);
+            case 'S' -> (Object) Memory.getShort(address);
             case 'I' -> (Object) Memory.getInt(address);
             case 'J' -> (Object) Memory.getLong(address);
             case 'F' -> (Object) Memory.getFloat(address);
@@ -132,7 +134,7 @@ final class Libffi {
 
     private static void store(long address, Type type, Object value) {
         switch (type.code()) {
-            case 'I', 'J' -> Memory.putLong(address, ((Number) value).longValue());
+            case 'B', 'S', 'I', 'J' -> Memory.putLong(address, ((Number) value).longValue());
             case 'F' -> Memory.putFloat(address, (Float) value);
             case 'D' -> Memory.putDouble(address, (Double) value);
             case '{' -> Memory.copy((Long) value, address, type.size());

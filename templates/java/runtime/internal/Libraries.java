@@ -12,6 +12,7 @@ final class Libraries {
 
     /** The initialized library, or with {@link Link#SHIM} its shim, provided that it has the symbol. */
     static synchronized SharedLibrary exporting(String symbol, int flags) {
+        BindgenPlatform.require();
         if (!initialized && !LibraryInfo.INIT.isEmpty()) {
             long init = find(LibraryInfo.INIT, LibraryInfo.INIT_FLAGS).find(LibraryInfo.INIT);
             try {
@@ -25,6 +26,10 @@ final class Libraries {
     }
 
     private static SharedLibrary find(String symbol, int flags) {
+        // Elsewhere a library also gives the symbols of the C library that it uses.
+        if (BindgenPlatform.WINDOWS && symbol.equals("free")) {
+            return Transport.CURRENT.open("ucrtbase.dll");
+        }
         if ((flags & Link.SHIM) == 0) {
             return MAIN.exporting(symbol);
         }

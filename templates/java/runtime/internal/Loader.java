@@ -22,6 +22,7 @@ final class Loader {
     private SharedLibrary library;
     private String loadedFrom;
     private boolean reachesShim;
+    private String tooOld;
 
     /** {@code wanted} is a name such as "z", a file name such as "libz.so.1", or an absolute path. */
     Loader(String wanted, boolean shim) {
@@ -36,9 +37,15 @@ final class Loader {
     void require(String symbol) {
         if (!load()) {
             String fix = shim ? "Build native/" + wanted + ".c, as `bindgen package` does" : "Install it";
+            if (LibraryInfo.CLASSIFIERS) {
+                fix = "Add the jar whose classifier is " + BindgenPlatform.NAME;
+            }
             throw new UnsatisfiedLinkError("cannot load " + fileName + ", which " + symbol + " needs. Tried:\n  "
                     + String.join("\n  ", tried) + "\n" + fix + ", or set " + LibraryInfo.PATH_VARIABLE
                     + " to its folder.");
+        }
+        if (tooOld != null) {
+            throw new UnsatisfiedLinkError(tooOld);
         }
     }
 
@@ -112,7 +119,7 @@ final class Loader {
         // The JVM puts LD_LIBRARY_PATH, or its like, in java.library.path.
         List<String> names = new ArrayList<>(
                 List.of(System.getProperty("java.library.path", "").split(File.pathSeparator)));
-        String multiarch = Bundle.ARCH + "-linux-gnu";
+        String multiarch = BindgenPlatform.ARCH + "-linux-gnu";
         names.addAll(List.of("/usr/local/lib", "/usr/lib/" + multiarch, "/lib/" + multiarch, "/usr/lib64",
                 "/usr/lib", "/opt/homebrew/lib"));
         Set<Path> folders = new LinkedHashSet<>();
@@ -125,7 +132,11 @@ final class Loader {
         if (fromFile(folder.resolve(fileName))) {
             return true;
         }
-        Pattern versioned = Pattern.compile(Pattern.quote(fileName) + "(\\.\\d{1,9})+");
+        // MinGW puts "lib" before a DLL's name, and macOS puts the version before the suffix.
+        if (BindgenPlatform.WINDOWS) {
+            return fromFile(folder.resolve("lib" + fileName));
+        }
+        Pattern versioned = Pattern.compile(Pattern.quote(stem()) + "(\\.\\d{1,9})+(\\.dylib)?");
         try (Stream<Path> files = Files.list(folder)) {
             return files.map(file -> file.getFileName().toString())
                     .filter(versioned.asMatchPredicate())
@@ -137,8 +148,12 @@ final class Loader {
         }
     }
 
+    private String stem() {
+        return fileName.replaceFirst("\\.dylib$", "");
+    }
+
     private int majorVersion(String name) {
-        return Integer.parseInt(name.substring(fileName.length() + 1).split("\\.")[0]);
+        return Integer.parseInt(name.substring(stem().length() + 1).split("\\.")[0]);
     }
 
     private boolean fromFile(Path file) {
@@ -152,6 +167,10 @@ final class Loader {
     private boolean use(String file) {
         library = open(file);
         loadedFrom = file;
+        String complaint = library == null || shim ? null : Version.complaint(library);
+        if (complaint != null) {
+            tooOld = Version.place(library, file) + " " + complaint;
+        }
         return library != null;
     }
 

@@ -8,7 +8,8 @@ import java.util.List;
  * A C signature, written like a JVM descriptor: "(JI)D".
  *
  * <p>Arguments and results are I, J (pointers too), F, D, or V for no result. Braces enclose the
- * members of a plain struct, which may also be B and S. A bar follows the named parameters of a variadic
+ * members of a plain struct, which may also be B and S, as may arguments that Apple silicon packs on the
+ * stack. A bar follows the named parameters of a variadic
  * function. Java passes a struct as its address, and the address for a struct result as a first argument.
  *
  * @param fixed the number of named parameters of a variadic function, else -1
@@ -24,6 +25,8 @@ record Signature(List<Type> params, Type result, int fixed) {
         Class<?> carrier() {
             return switch (code) {
                 case 'V' -> void.class;
+                case 'B' -> byte.class;
+                case 'S' -> short.class;
                 case 'I' -> int.class;
                 case 'F' -> float.class;
                 case 'D' -> double.class;
