@@ -1,8 +1,10 @@
 """SerializablePredictor, on a library that counts its live objects."""
 
+import re
 from pathlib import Path
 
 import bindgen
+from tests.support import ROOT
 from tests.support.java import bundle, compile_project, javac, run_main
 from tests.support.process import run
 
@@ -42,3 +44,9 @@ def test_predictor(tmp_path):
         "Predicting", guest, classpath=[classes], name="counted", transport="jna", options=options
     )
     assert done.stdout == EXPECTED
+
+
+def test_the_manual_quotes_the_example():
+    example = "".join((ROOT / "examples/spark/src/main/scala/Embed.scala").read_text().split())
+    quoted = re.findall(r"```scala\n(.*?)```", (ROOT / "docs/spark.md").read_text("utf-8"), re.DOTALL)
+    assert ["".join(block.split()) in example for block in quoted] == [True, True]
