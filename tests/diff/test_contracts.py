@@ -131,6 +131,24 @@ def test_a_renamed_parameter_changes_no_promise(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ('"count" }', '"count", set = true }', "break f: parameter values: gains `collection set`"),
+        ("Busy = 1", "Busy = [1, 3]", "addition Busy: gains `raised_for 3`"),
+        ("Busy = 1", "Busy = 3", "break Busy: loses `raised_for 1`"),
+        ('extends = { Busy = "Io" }', "", "break Busy: loses `extends Io`"),
+    ],
+)
+def test_collections_and_exceptions(before, after, expected, tmp_path):
+    header = "int f(const int *values, int count);\n"
+    contract = '[errors.status]\nok = 0\nexceptions = { Busy = 1, Io = 2 }\nextends = { Busy = "Io" }\n'
+    contract += '[functions.f]\nerrors = "status"\nparams.values = { length = "count" }\n'
+    old = version(tmp_path / "old", header, contract)
+    new = version(tmp_path / "new", header, edited(contract, before, after))
+    assert lines(bindgen.diff(old, new))[0] == expected
+
+
 def test_a_bare_header_is_compared_in_c_alone():
     comparison = bindgen.diff(FROZEN, FROZEN / "lib.h")
     assert comparison.changes == ()

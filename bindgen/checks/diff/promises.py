@@ -47,11 +47,10 @@ class Promises:
             yield ("variant", variant.name), None, cases
         for callback in api.callbacks.values():
             yield ("callback", callback.name), None, self._callback(callback)
-        codes: dict[str, set[int]] = {}
         for error in api.errors:
-            codes.setdefault(error.name, set()).update(error.codes)
-        for name, some in codes.items():
-            yield ("exception", name), None, {"": [f"raised_for {code}" for code in sorted(some)]}
+            codes = [f"raised_for {code}" for code in sorted(error.codes)]
+            kinship = present(extends=error.parent, verbatim=error.verbatim)
+            yield ("exception", error.name), None, {"": kinship + codes}
 
     def _origin(self, name: str) -> Key:
         record = self._api.header.records.get(name)
@@ -74,6 +73,7 @@ class Promises:
                 clojure_namespace=names.clojure_namespace,
                 rust_crate=names.rust_crate,
                 python_package=names.python_package,
+                python_distribution=names.python_distribution,
             )
         }
 
@@ -127,6 +127,7 @@ class Promises:
         whole = present(
             name=struct.name,
             slice=struct.transparent,
+            form=struct.form != "record" and struct.form,
             init=traits.expression(struct.init),
             can_be_given=struct.write is not None,
             can_be_read=struct.read is not None,

@@ -9,6 +9,7 @@ from bindgen.checks.diff.abi import Finding, Parts, changed
 _MAY_COME = frozenset(
     {"alias", "also_function", "any_thread", "can_be_given", "can_be_read", "convert", "converts", "default"}
     | {"item_nullable", "member", "nullable", "one_or_many", "operator", "raised_for", "retain", "varargs"}
+    | {"details"}
 )
 _MAY_GO = frozenset({"called_on", "exclusive", "requires"})
 _MAY_CHANGE = frozenset({"label", "message"})
@@ -62,8 +63,9 @@ def _may_come(part: str, old: Parts) -> bool:
 def _traits(old: list[str], new: list[str]) -> Iterator[Finding]:
     lost, gained = _missing(old, new), _missing(new, old)
     for word, was in lost:
+        rivals = () if word in _REPEATED - {"requires"} else gained
         now = next(
-            (value for each, value in gained if each == word and _same_subject(word, was, value)), None
+            (value for each, value in rivals if each == word and _same_subject(word, was, value)), None
         )
         if now is not None:
             gained.remove((word, now))

@@ -115,6 +115,7 @@ class Traits:
             yield from present(length=self.expression(shape.count))
         if isinstance(shape, s.Items):
             yield from present(zero_terminated=shape.terminated)
+            yield from present(collection=shape.collection != "list" and shape.collection)
         if isinstance(shape, s.Items | s.Tensor | s.Cursor):
             yield from present(writable=shape.writable)
         if isinstance(shape, s.Text | s.Items | s.Tensor | s.Boxed):
@@ -208,6 +209,7 @@ class Traits:
             code=code != "status" and code,
             absent=self.expression(outcome.absent),
             message=self.expression(outcome.message),
+            details=bool(outcome.details),
             free_message=self.expression(outcome.free_message),
             free=self.expression(outcome.free),
         )
