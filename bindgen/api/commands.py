@@ -18,6 +18,7 @@ from bindgen.build.output import (
     reporting_file_errors,
     write_output,
 )
+from bindgen.build.release import check_release, with_documentation
 from bindgen.build.tools import Progress, require
 from bindgen.lower import Plan
 
@@ -62,14 +63,18 @@ def package(
     defines: Sequence[str] = (),
     bundle: Sequence[StrPath] = (),
     install: bool = False,
+    release: bool = False,
     progress: Progress | None = None,
 ) -> Result:
     """Generates, builds any native code, and leaves each language's package in `out/dist/`.
 
+    A `release` has Javadoc jars too, and all that the registries require.
     `progress` is called with a line of text for each step of a CMake build.
     """
     source, languages = Source(sources, name, library, include_dirs, defines, bundle), select(lang)
-    return package_source(source, languages, Path(out), {}, install=install, progress=progress)
+    return package_source(
+        source, languages, Path(out), {}, install=install, release=release, progress=progress
+    )
 
 
 def package_source(
@@ -79,10 +84,13 @@ def package_source(
     beside: Groups,
     *,
     install: bool,
+    release: bool = False,
     progress: Progress | None = None,
 ) -> Result:
     """`beside` are more groups of files, which are written with the rest or not at all."""
     plan, projects = pipeline.run(source, languages)
+    if release:
+        check_release(plan.api.library, [each.name for each in languages])
     require(*(tool for language in languages for tool in language.tools if not tool.optional))
     result, groups = _outcome(source, plan, projects, out)
     groups |= {group: dict(files) for group, files in beside.items()}
@@ -91,6 +99,8 @@ def package_source(
         packages = pipeline.build(
             plan, languages, projects, Path(scratch), install=install, progress=progress
         )
+        if release:
+            packages = with_documentation(plan.api.library, packages, Path(scratch))
         for language, built in packages.items():
             groups[f"built/{language}"] = {file.relative_to(scratch).as_posix(): file for file in built.added}
             groups[f"dist/{language}"] = {f"dist/{file.name}": file for file in built.artifacts}

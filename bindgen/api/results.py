@@ -19,7 +19,10 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True, slots=True)
 class Declaration:
-    """How one declaration is bound. `status` is `safe`, `raw` or `skipped`; the last two have a `reason`."""
+    """How one declaration is bound. `status` is `safe`, `raw` or `skipped`; the last two have a `reason`.
+
+    `platforms` names the targets that declare it, where not all do.
+    """
 
     name: str
     kind: str
@@ -28,6 +31,7 @@ class Declaration:
     location: str
     rules: tuple[str, ...]
     signature: str
+    platforms: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +111,7 @@ def declarations(plan: Plan) -> tuple[Declaration, ...]:
             str(Location(short(row.location.file), row.location.line)),
             row.rules,
             row.signature,
+            row.platforms,
         )
         for row in plan.rows
     )
@@ -115,7 +120,10 @@ def declarations(plan: Plan) -> tuple[Declaration, ...]:
 def report(result: Result) -> str:
     """The text of `report.json`. One entry a line keeps it small and its diffs readable."""
     keys = ("name", "kind", "status", "reason", "location")
-    rows = (json.dumps({key: getattr(row, key) for key in keys}) for row in result.declarations)
+    rows = (
+        json.dumps({key: getattr(row, key) for key in (*keys, *["platforms"] * bool(row.platforms))})
+        for row in result.declarations
+    )
     files, declared = (
         ",".join(f"\n    {each}" for each in part) for part in (map(json.dumps, result.files), rows)
     )

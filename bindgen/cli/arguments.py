@@ -38,6 +38,11 @@ def parser() -> argparse.ArgumentParser:
         "--bundle", action="append", metavar="FILE", help="a shared library to ship; dependencies first"
     )
     package.add_argument("--install", action="store_true", help="also put jars in the local Maven repository")
+    package.add_argument(
+        "--release",
+        action="store_true",
+        help="also build Javadoc jars, and refuse a contract that lacks what the registries require",
+    )
 
     inspect = command("inspect", "show how each declaration is bound, and by which rules")
     _add_source(inspect)

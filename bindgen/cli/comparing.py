@@ -22,7 +22,7 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
 def changes(comparison: Comparison) -> str:
     lines = [f"Old: {comparison.old}", f"New: {comparison.new}"]
     for each in comparison.changes:
-        place = ", ".join(filter(None, (each.location, *(f"on {triple}" for triple in each.targets))))
+        place = ", ".join(filter(None, (each.location, *(f"on {target}" for target in each.targets))))
         lines.append(f"{each.verdict:<11}{each.kind} {each.name}{f' ({place})' * bool(place)}: {each.what}")
     counts = Counter(each.verdict for each in comparison.changes)
     totals = [_counted(counts["break"], "break"), _counted(counts["addition"], "addition")]

@@ -33,6 +33,7 @@ def listing(inspection: Inspection) -> str:
         lines.append(f"{row.status:<8}{row.kind:<9}{row.name}  ({row.location})")
         details = [row.signature, *(f"rule: {rule}" for rule in row.rules)]
         details.append(f"reason: {row.reason}" if row.reason else "")
+        details.append(f"only on {', '.join(row.platforms)}" if row.platforms else "")
         lines += [f"{'':<8}{detail}" for detail in details if detail]
     return "\n".join(lines + _counts(inspection.declarations))
 

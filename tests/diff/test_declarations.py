@@ -1,5 +1,7 @@
 """Planted faults in C declarations, and changes that are none."""
 
+import json
+
 import pytest
 
 import bindgen
@@ -260,6 +262,22 @@ def test_case(name, tmp_path):
     old, new = version(tmp_path / "old", before + "\n"), version(tmp_path / "new", after + "\n")
     assert lines(bindgen.diff(old, new)) == expected
     assert lines(bindgen.diff(saved(old), saved(new))) == expected
+
+
+def test_a_break_on_one_target_only(tmp_path):
+    targets = 'targets = ["linux-x86_64", "windows-x86_64"]\n'
+    old = version(tmp_path / "old", "long f(void);\nint g(void);\n", targets)
+    new = version(tmp_path / "new", "long long f(void);\n#ifdef _WIN32\nint g(void);\n#endif\n", targets)
+    for sides in ((old, new), (saved(old), saved(new))):
+        assert [(each.name, each.what, each.targets) for each in bindgen.diff(*sides).changes] == [
+            ("g", "removed", ("linux-x86_64",)),
+            ("f", "result changed from int32_t to int64_t", ("windows-x86_64",)),
+        ]
+    rows = {each.name: each.platforms for each in bindgen.inspect(new).declarations}
+    assert rows == {"f": (), "g": ("windows-x86_64",)}
+    bindgen.generate(new, out=tmp_path / "out")
+    report = json.loads((tmp_path / "out/report.json").read_text())
+    assert [each.get("platforms") for each in report["declarations"]] == [None, ["windows-x86_64"]]
 
 
 def test_the_place_is_in_the_new_version_unless_it_is_removed(tmp_path):

@@ -22,7 +22,7 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Abi:
-    """`targets` has the declarations of each triple, the main one first.
+    """`targets` has the declarations of each platform, the main one first.
 
     Only one that has a `contract` describes the safe layer. `lines` are not saved: most edits move them.
     """

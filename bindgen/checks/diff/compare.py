@@ -20,7 +20,7 @@ _VERDICTS = ("break", "compatible", "addition")
 class Change:
     """`location` is in the new version, or for what is removed in the old. It is empty where there is none.
 
-    `targets` are the triples on which it happens, where those are not all that were compared.
+    `targets` are the platforms on which it happens, where those are not all that were compared.
     """
 
     verdict: Verdict

@@ -16,12 +16,15 @@ def describe(plan: Plan, short: Callable[[str], str], *, contract: bool) -> Abi:
     """`short` gives the name of a file that is the same on every machine."""
     targets: dict[str, Declarations] = {}
     lines: dict[Key, int] = {}
-    for each in (plan,):
+    for each in plan.each:
         header = each.api.header
         found: dict[Key, dict[str, Any]] = {}
-        own = set(header.files)
+        own, lacking = set(header.files), set()
         for kind, declaration, facts in _declarations(header):
             key, place = (kind, declaration.name), declaration.location
+            if header.lacks(declaration):
+                lacking.add(key)
+                continue
             # What other headers declare is here only while the library needs it, and has no `file`.
             bound = place.file in own or kind in ("function", "variable")
             found[key] = {"file": short(place.file)} if bound else {}
@@ -29,11 +32,13 @@ def describe(plan: Plan, short: Callable[[str], str], *, contract: bool) -> Abi:
             lines.setdefault(key, place.line if bound else 0)
         if contract:
             for key, origin, parts in Promises(each).all():
+                if key in lacking:
+                    continue
                 beside = found.get(origin, {}) if origin else {}
                 file = {"file": beside["file"]} if "file" in beside else {}
                 found.setdefault(key, file)["safe"] = {name: part for name, part in parts.items() if part}
                 lines.setdefault(key, lines.get(origin, 0) if origin else 0)
-        targets[header.target.triple] = dict(sorted(found.items()))
+        targets[header.target.name] = dict(sorted(found.items()))
     return Abi(targets, contract, lines)
 
 

@@ -61,12 +61,12 @@ def as_data(abi: Abi) -> dict[str, Any]:
     """A target after the first has only what differs from the first's, with null for what it lacks."""
     main = next(iter(abi.targets.values()))
     targets = {
-        triple: {
+        target: {
             " ".join(key): each.get(key)
             for key in sorted(main.keys() | each.keys())
             if each is main or each.get(key) != main.get(key)
         }
-        for triple, each in abi.targets.items()
+        for target, each in abi.targets.items()
     }
     first = next(iter(abi.targets))
     return {"format": FORMAT, "version": VERSION, "contract": abi.contract, "main": first, "targets": targets}
@@ -75,9 +75,9 @@ def as_data(abi: Abi) -> dict[str, Any]:
 def as_text(abi: Abi) -> str:
     data = as_data(abi)
     blocks = []
-    for triple, declarations in data.pop("targets").items():
+    for target, declarations in data.pop("targets").items():
         lines = ",".join(f"\n{json.dumps(key)}: {json.dumps(facts)}" for key, facts in declarations.items())
-        blocks.append(f"{json.dumps(triple)}: {{{lines}\n}}")
+        blocks.append(f"{json.dumps(target)}: {{{lines}\n}}")
     return json.dumps(data).removesuffix("}") + ', "targets": {\n' + ",\n".join(blocks) + "}}"
 
 
@@ -118,7 +118,7 @@ def read(path: Path) -> Abi:
         } if first in targets:
             try:
                 main = _declarations({}, targets.pop(first))
-                others = {triple: _declarations(main, each) for triple, each in targets.items()}
+                others = {target: _declarations(main, each) for target, each in targets.items()}
             except ValueError as error:
                 raise refusal(f"this saved ABI is damaged at {error}") from None
             return Abi({first: main, **others}, contract)
