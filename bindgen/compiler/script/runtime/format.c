@@ -99,7 +99,7 @@ static int64_t put_finite(py_builder *out, double value, const py_style *style, 
         scientific = decimal.point < -3 || decimal.point > (shortest ? 16 : precision - !style->type);
         places =
             (style->alternate && !shortest ? precision : decimal.count) - (scientific ? 1 : decimal.point);
-        if (!scientific && places < !style->type) places = !style->type;
+        if (places < 1) places = !scientific && !style->type;
     }
     point = scientific ? 1 : decimal.point;
     put_digits(out, &decimal, point > 0 ? 0 : point - 1, point);

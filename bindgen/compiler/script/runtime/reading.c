@@ -126,14 +126,14 @@ static bool read_float(reader *self, uint32_t base, py_decimal *number) {
     number->point = point > HUGE_EXPONENT    ? HUGE_EXPONENT
                     : point < -HUGE_EXPONENT ? -HUGE_EXPONENT
                                              : (int)point;
-    return any && self->at == self->stop;
+    return any;
 }
 
 double py_float_of_text(py_context *cx, py_ref text) {
     reader self = read_from(text, text->type == &py_str_type), start = self;
     py_decimal number;
     double value;
-    if (read_float(&self, 10, &number))
+    if (read_float(&self, 10, &number) && self.at == self.stop)
         return value = py_decimal_value(&number), self.negative ? -value : value;
     if (read_special(start, &value)) return value;
     return py_raise_about(cx, &py_ValueError, "could not convert string to float: ", py_of_object(text), ""),
@@ -147,11 +147,12 @@ double py_float_fromhex(py_context *cx, py_ref text) {
     double value;
     if (read_special(self, &value)) return value;
     take_word(&self, "0x");
-    if (!read_float(&self, 16, &number))
-        return py_raise(cx, &py_ValueError, "invalid hexadecimal floating-point string"), 0;
-    snprintf(spelled, sizeof spelled, "0x0%.*sp%d", number.count, number.digits,
-             number.point - 4 * number.count);
-    if (isinf(value = strtod(spelled, NULL)))
-        return py_raise(cx, &py_OverflowError, "hexadecimal value too large to represent as a float"), 0;
-    return self.negative ? -value : value;
+    if (read_float(&self, 16, &number)) {
+        snprintf(spelled, sizeof spelled, "0x0%.*sp%d", number.count, number.digits,
+                 number.point - 4 * number.count);
+        if (isinf(value = strtod(spelled, NULL)))
+            return py_raise(cx, &py_OverflowError, "hexadecimal value too large to represent as a float"), 0;
+        if (self.at == self.stop) return self.negative ? -value : value;
+    }
+    return py_raise(cx, &py_ValueError, "invalid hexadecimal floating-point string"), 0;
 }

@@ -2,6 +2,7 @@
 #include "digits.h"
 #include "printable_table.h"
 #include "python_table.h"
+#include "sorting.h"
 
 /* A container whose repr is being written. */
 typedef struct showing {
