@@ -3,6 +3,7 @@
 from bindgen.api.commands import generate, inspect, package, verify
 from bindgen.api.comparing import Comparison, diff
 from bindgen.api.compiling import compile
+from bindgen.api.drafting import Draft, init
 from bindgen.api.results import Declaration, Inspection, Result, Verification
 from bindgen.api.toolchains import Toolchain, doctor
 from bindgen.build.freshness import Outdated
@@ -16,6 +17,7 @@ __all__ = [
     "Comparison",
     "Declaration",
     "Difference",
+    "Draft",
     "Inspection",
     "Outdated",
     "Result",
@@ -25,6 +27,7 @@ __all__ = [
     "diff",
     "doctor",
     "generate",
+    "init",
     "inspect",
     "package",
     "verify",

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import bindgen
-from bindgen.cli import comparing, compiling, display
+from bindgen.cli import comparing, compiling, display, drafting
 from bindgen.cli.arguments import parser
 from bindgen.cli.progress import Progress
 from bindgen.model.problems import BindgenError
@@ -40,6 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(command: str, sources: Sequence[str], options: dict[str, Any]) -> int:
     """Flags are named as the API's keywords are, and only those that were given are present."""
     match command:
+        case "init":
+            print(drafting.run(sources, options))
         case "generate" if options.get("check"):
             result = bindgen.generate(*sources, **options)
             print(comparing.freshness(result))

@@ -4,7 +4,7 @@ import argparse
 
 from bindgen import __version__
 from bindgen.build.languages import LANGUAGES
-from bindgen.cli import comparing, compiling
+from bindgen.cli import comparing, compiling, drafting
 
 _LANGUAGES = f"a comma list of {', '.join(language.name for language in LANGUAGES)}, or all"
 
@@ -23,6 +23,8 @@ def parser() -> argparse.ArgumentParser:
         return commands.add_parser(
             name, help=purpose, description=purpose, allow_abbrev=False, argument_default=argparse.SUPPRESS
         )
+
+    drafting.add_arguments(command("init", drafting.PURPOSE))
 
     generate = command("generate", "write a buildable project for each language, and a report")
     _add_source(generate)
