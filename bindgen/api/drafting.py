@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -129,6 +129,7 @@ def _further(source: Source, pkg_config: Sequence[str], path: Path) -> Drafted:
         raise refuse("name", f"this contract is for `{stored.name}`, not `{source.name}`")
     if missing := set(pkg_config) - set(contract.document.root.each("pkg_config")):
         raise refuse("pkg_config", f"this contract does not use the package {min(missing)}")
+    contract = replace(contract, library=contract.library.for_each_target()[0])
     header = parse(contract.library.sources)
     bound = [Path(each).resolve() for each in header.files]
     for each in map(Path, source.paths):

@@ -176,10 +176,22 @@ def _destructor(survey: Survey, handle: Handle) -> Call | None:
     if not exact and len({frozenset(handle.rest(each, frozenset(v.DESTRUCTORS))) for each in paired}) > 1:
         return None
 
-    def rank(call: Call) -> tuple[bool, int, int]:
+    # What `open` does to an existing object, `close` undoes, and the object lives on.
+    reopens = any(
+        call.has(("open",)) and value.position == 1
+        for call, value in handle.takers
+        if not handle.rest(call, frozenset(["open"]))
+    )
+
+    def rank(call: Call) -> tuple[bool, bool, int, int]:
         verb = call.has(v.DESTRUCTORS)
         of_contents = verb == "dispose" and not handle.is_given
-        return survey.is_deprecated(call), -1 if of_contents else v.DESTRUCTORS.index(verb), len(call.name)
+        return (
+            survey.is_deprecated(call),
+            reopens and verb == "close",
+            -1 if of_contents else v.DESTRUCTORS.index(verb),
+            len(call.name),
+        )
 
     return min(exact or paired, key=rank, default=None)
 

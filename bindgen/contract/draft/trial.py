@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any, NoReturn
 
-from bindgen.contract import schema
-from bindgen.contract.binder import bind_rules
+from bindgen.contract import Contract, bind, schema
 from bindgen.contract.document import Document
 from bindgen.contract.draft.guess import FUNCTION, RESULT, Guess, Section, Sheet, Values
 from bindgen.contract.rule import Misfit, Rule
@@ -30,7 +29,7 @@ def attempt(values: Mapping[str, Any], library: Library, header: Header) -> Api 
     if misfits := list(schema.check(values)):
         return misfits
     try:
-        return bind_rules(_Unwritten("", "", Rule((), values)), library, header, None)
+        return bind(Contract(library, _Unwritten("", "", Rule((), values))), header)
     except _Refused as refused:
         return refused.misfits
 
