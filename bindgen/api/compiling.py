@@ -18,6 +18,9 @@ from bindgen.model.problems import BindgenError, Problem
 
 FOLDER = "c"
 
+_SCRIPT = re.compile(r"(?P<file>.*\.py)(:(?P<entries>[^:/]*))?", re.DOTALL)
+_Shapes = Mapping[str, int | Sequence[int | str]]
+
 # Its header would hide one of C's own, or its symbols would be the runtime's.
 _TAKEN_NAMES = """
 alloca assert bg endian errno fcntl features float inttypes limits math ndk pthread sched stdarg stdbool
@@ -35,20 +38,22 @@ def compile(
     portable: bool = False,
     install: bool = False,
 ) -> Result:
-    """Compiles a model to C in `out/c/`, and packages it for each language as `package` does.
+    """Compiles a model, or `file.py:entry`, to C in `out/c/`, and packages it as `package` does.
 
-    `shape` gives the size of a dimension, or the shape of an input, by its name.
+    `shape` gives the size of a model's dimension, or the shape of an input, by its name.
     """
-    if not all(map(find_spec, ("onnx", "numpy"))):
-        raise BindgenError(Problem("compiling needs ONNX and NumPy", "pip install 'bindgen[onnx]'"))
-    from bindgen.compiler.pipeline import compile_file  # It loads ONNX and NumPy.
-
     path, folder, languages = Path(source), Path(out), select(lang) if lang else ()
-    name = _checked(name) if name is not None else _name_of(path)
+    script = None if path.suffix != ".py" and path.is_file() else _SCRIPT.fullmatch(str(path))
+    name = bundle_name(name, Path(script["file"]).stem) if script else bundle_name(name, path.stem, "model")
     require(*(tool for language in languages for tool in language.tools if not tool.optional))
-    files = {
-        f"{FOLDER}/{file}": text for file, text in compile_file(path, name, shape or {}, portable).items()
-    }
+    if not script:
+        bundled = _compile_model(path, name, shape or {}, portable)
+    elif shape or portable:
+        fix = "remove it" if portable else "give the shape where the pipeline loads its model"
+        raise BindgenError(Problem(f"--{'portable' if portable else 'shape'} is only for a model", fix))
+    else:
+        bundled = _compile_python(Path(script["file"]), re.findall(r"[^,\s]+", script["entries"] or ""), name)
+    files = {f"{FOLDER}/{file}": text for file, text in bundled.items()}
     if not languages:
         kept = kept_notes(write_output(folder, {FOLDER: files}))
         return Result(str(path), folder, (FOLDER,), tuple(files), (), notes=kept)
@@ -62,6 +67,26 @@ def compile(
     )
 
 
+def _compile_model(path: Path, name: str, shape: _Shapes, portable: bool) -> dict[str, str | bytes]:
+    if not all(map(find_spec, ("onnx", "numpy"))):
+        raise BindgenError(Problem("compiling needs ONNX and NumPy", "pip install 'bindgen[onnx]'"))
+    from bindgen.compiler.pipeline import compile_file  # It loads ONNX and NumPy.
+
+    return compile_file(path, name, shape, portable)
+
+
+def _compile_python(path: Path, entries: Sequence[str], name: str) -> dict[str, str | bytes]:
+    from bindgen.compiler.script.boundary import bundle, loading  # They load the whole compiler.
+
+    with loading.imported(path) as module:
+        return bundle.bundle_files(name, loading.exports_of(module, entries, path))
+
+
+def bundle_name(given: str | None, stem: str, kind: str = "pipeline") -> str:
+    """The name that was given, or else one made from a file's."""
+    return _checked(given) if given is not None else _name_of(stem, kind)
+
+
 def _checked(name: str) -> str:
     if not re.fullmatch("[a-z][a-z0-9_]*", name):
         raise BindgenError(
@@ -72,10 +97,10 @@ def _checked(name: str) -> str:
     return name
 
 
-def _name_of(path: Path) -> str:
-    name = re.sub("[^a-z0-9]+", "_", path.stem.lower()).strip("_")
+def _name_of(stem: str, kind: str) -> str:
+    name = re.sub("[^a-z0-9]+", "_", stem.lower()).strip("_")
     usable = name[:1].isalpha() and not _is_taken(name) and not keyword.iskeyword(name)
-    return name if usable else f"model_{name}".strip("_")
+    return name if usable else f"{kind}_{name}".strip("_")
 
 
 def _is_taken(name: str) -> bool:

@@ -10,7 +10,7 @@ from bindgen.model.problems import BindgenError, Problem
 
 def add_arguments(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("source", metavar="INPUT", help="an ONNX model, or a graph that ndcore saved")
+    add("source", metavar="INPUT", help="an ONNX model, a graph that ndcore saved, or FILE.py:ENTRY")
     add("--name", help="the name of the bundle and its packages (default: from the file's)")
     add(
         "--shape",

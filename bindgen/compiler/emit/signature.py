@@ -17,7 +17,7 @@ _LONGEST_FORMULA = 400
 _DEEPEST_FORMULA = 16
 
 # The keywords of C and C++, macros that compilers or common headers define, and what the header itself uses.
-_RESERVED = """
+RESERVED = """
 alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl complex concept
 const const_cast consteval constexpr constinit continue decltype default delete do double dynamic_cast else
 enum errno explicit export extern false float for friend goto i386 if imaginary inline int linux long
@@ -79,7 +79,7 @@ class _Names:
         if not name[:1].isalpha():
             name = f"{kind}_{name}".strip("_")
         own = rf"{self._prefix}_(model|error|free|signature|h|ok)\w*"
-        if name in _RESERVED.split() or re.fullmatch(rf"(?i:{own})|(u?int\w*|size)_t|\w+_(MAX|MIN)", name):
+        if name in RESERVED.split() or re.fullmatch(rf"(?i:{own})|(u?int\w*|size)_t|\w+_(MAX|MIN)", name):
             name += "_"
         unique, count = name, 1
         while (key := unique.replace("_", "").lower()) in self._taken:
