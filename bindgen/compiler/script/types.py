@@ -1,8 +1,11 @@
 """The static types of compiled Python."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum
+from importlib import import_module
+from types import FunctionType, GeneratorType, NoneType
+from typing import cast
 
 
 class Held(Enum):
@@ -98,7 +101,10 @@ class Tuple(Type):
 
 @dataclass(frozen=True)
 class Instance(Type):
-    """Of a class or its subclasses: a plain one, a dataclass, a named tuple, an enum or an exception."""
+    """Of exactly a class: a plain one, a dataclass, a named tuple, an enum or an exception.
+
+    Only a builtin exception stands for its subclasses too.
+    """
 
     python: type
 
@@ -163,6 +169,84 @@ class Scalar(Type):
 
     def __str__(self) -> str:
         return f"np.{self.dtype}"
+
+
+@dataclass(frozen=True)
+class Function(Type):
+    """One live object that is known as the code is compiled: a function, a class or a module."""
+
+    python: Hashable
+
+    def __str__(self) -> str:
+        return str(getattr(self.python, "__qualname__", None) or getattr(self.python, "__name__", "object"))
+
+
+@dataclass(frozen=True)
+class Bound(Type):
+    """A method and its object, which is the record's one field."""
+
+    receiver: Type
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.receiver}.{self.name}"
+
+
+def parts(type_: Type) -> tuple[Type, ...]:
+    """The types of what it holds, other than attributes."""
+    match type_:
+        case Dict(key, item):
+            return key, item
+        case List(item) | Set(item) | Iterator(item) | Bound(item):
+            return (item,)
+        case Tuple(items) | Union(items):
+            return items
+    return ()
+
+
+def with_parts(type_: Type, new: Sequence[Type]) -> Type:
+    match type_:
+        case Dict():
+            return replace(type_, key=new[0], item=new[1])
+        case List() | Iterator():
+            return replace(type_, item=new[0])
+        case Set():
+            return replace(type_, key=new[0])
+        case Bound():
+            return replace(type_, receiver=new[0])
+        case Tuple():
+            return Tuple(tuple(new))
+        case Union():
+            return union(*new)
+    return type_
+
+
+def within(type_: Type) -> list[Type]:
+    """It and all its parts, however deep."""
+    return [type_, *(inner for part in parts(type_) for inner in within(part))]
+
+
+def python_class(type_: Type) -> type:
+    match type_:
+        case Simple(name):
+            return _CLASSES.get(name, object)
+        case List() | Set() | Dict() | Instance() | Opaque():
+            return type_.python
+        case Tuple():
+            return tuple
+        case Iterator():
+            return GeneratorType
+        case Array() | Scalar():
+            numpy = import_module("numpy")
+            return cast("type", numpy.ndarray if isinstance(type_, Array) else numpy.dtype(type_.dtype).type)
+        case Function(python):
+            return type(python)
+    return FunctionType
+
+
+_CLASSES = {"bool": bool, "int": int, "float": float, "str": str, "bytes": bytes, "None": NoneType}
+SIMPLE = {cls: Simple(name) for name, cls in _CLASSES.items()}
+NUMBERS = (BOOL, INT, FLOAT)
 
 
 def members(type_: Type) -> tuple[Type, ...]:

@@ -18,7 +18,7 @@ static void start_empty(py_dict *self) {
 
 py_ref py_dict_new(py_context *cx, const py_type *type) {
     py_ref dict = py_new(cx, type, sizeof(py_dict));
-    if (dict) start_empty(PY_DICT_OF(dict));
+    if (dict) start_empty(PY_DICT_OF(dict)), PY_DICT_OF(dict)->factory = NULL;
     return dict;
 }
 
@@ -168,6 +168,7 @@ void py_dict_update(py_context *cx, py_ref dict, py_ref other) {
 
 py_ref py_dict_copy(py_context *cx, const py_type *type, py_ref dict) {
     py_ref copy = py_dict_new(cx, type);
+    if (copy && type == dict->type) PY_DICT_OF(copy)->factory = py_retain(PY_DICT_OF(dict)->factory);
     if (copy && make_room(cx, PY_DICT_OF(copy), PY_DICT_OF(dict)->size)) py_dict_update(cx, copy, dict);
     if (cx->error) PY_CLEAR(copy);
     return copy;

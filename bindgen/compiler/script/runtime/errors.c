@@ -64,6 +64,10 @@ py_ref py_raise_with(py_context *cx, const py_type *type, py_value argument) {
     return raise_holding(cx, type, PY_ERROR_ARGS, arguments);
 }
 
+py_ref py_raise_bare(py_context *cx, const py_type *type) {
+    return raise_holding(cx, type, PY_ERROR_ARGS, py_list_new(cx, &py_sequence_type, 0));
+}
+
 py_ref py_overflow(py_context *cx) {
     return py_raise(cx, &py_OverflowError, "an int does not fit in 64 bits");
 }

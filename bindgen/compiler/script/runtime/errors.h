@@ -39,6 +39,7 @@ py_ref py_raise(py_context *cx, const py_type *type, const char *format, ...) PY
 /* Takes over `message`, and leaves the error that is there if that is null. */
 py_ref py_raise_text(py_context *cx, const py_type *type, py_ref message) PY_COLD;
 py_ref py_raise_with(py_context *cx, const py_type *type, py_value argument) PY_COLD;
+py_ref py_raise_bare(py_context *cx, const py_type *type) PY_COLD;
 py_ref py_no_memory(py_context *cx) PY_COLD;
 py_ref py_overflow(py_context *cx) PY_COLD;
 

@@ -105,6 +105,7 @@ void py_visit(py_ref object, void (*action)(py_ref, void *), void *state) {
         break;
     case PY_DICT:
     case PY_SET:
+        action(PY_DICT_OF(object)->factory, state);
         while ((pair = py_dict_next(object, &at))) {
             if (py_is_ref(type->key)) action(pair->key.o, state);
             if (type->item && py_is_ref(type->item)) action(pair->value.o, state);
@@ -127,7 +128,10 @@ void py_empty(py_context *cx, py_ref object) {
     case PY_LIST:
     case PY_SEQUENCE: py_list_empty(cx, object); break;
     case PY_DICT:
-    case PY_SET: py_dict_empty(cx, object); break;
+    case PY_SET:
+        py_dict_empty(cx, object);
+        PY_CLEAR(PY_DICT_OF(object)->factory);
+        break;
     case PY_TUPLE:
     case PY_RECORD:
     case PY_GENERATOR:

@@ -83,7 +83,7 @@ struct py_type {
     const char *name;       /* As `type(x).__name__`. */
     const py_type *item;    /* Of a list, sequence or generator; a dict's value; an array's element. */
     const py_type *key;     /* Of a dict or set. */
-    const py_type *base;    /* Of a class. */
+    const py_type *base;    /* Of an exception. */
     const py_field *fields; /* Of a record or tuple; a union's members. */
     int count;              /* Of fields; an array's rank. */
     int slots;              /* Of a record, which may leave some unused. */
@@ -145,6 +145,7 @@ typedef struct py_dict {
     int64_t size, first, used, mask; /* The pairs that count are among those from `first` to `used`. */
     py_pair *pairs;
     int32_t *index;
+    py_ref factory; /* The closure of a defaultdict that has one. */
 } py_dict;
 
 #define PY_STR_OF(ref) ((py_str *)(ref))

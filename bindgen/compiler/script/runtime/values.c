@@ -42,8 +42,8 @@ bool py_fits(const py_type *real, const py_type *wanted) {
     }
     if (real->kind != wanted->kind) return false;
     switch (wanted->kind) {
-    case PY_RECORD: return py_is_subclass(real, wanted);
-    case PY_TUPLE: return is_named(wanted) ? py_is_subclass(real, wanted) : same_fields(real, wanted);
+    case PY_RECORD: return !wanted->number && py_is_subclass(real, wanted);
+    case PY_TUPLE: return !is_named(wanted) && same_fields(real, wanted);
     case PY_LIST:
     case PY_SEQUENCE:
     case PY_GENERATOR:

@@ -1,0 +1,232 @@
+"""Calling whatever can be called."""
+
+import functools
+import inspect
+import types
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from bindgen.compiler.script import annotations, binding, classes, fields, overloads
+from bindgen.compiler.script.constants import constant
+from bindgen.compiler.script.conversions import annotated, convert, fresh
+from bindgen.compiler.script.definitions import Definition
+from bindgen.compiler.script.dispatch import dispatch
+from bindgen.compiler.script.frame import Closure, Frame
+from bindgen.compiler.script.joining import plain
+from bindgen.compiler.script.library import caches
+from bindgen.compiler.script.library.declare import CLASSES, NATIVES, Unsupported
+from bindgen.compiler.script.live import is_op
+from bindgen.compiler.script.problems import Mismatch
+from bindgen.compiler.script.registry import OP
+from bindgen.compiler.script.types import (
+    ANY,
+    FLOAT,
+    INT,
+    NEVER,
+    NUMBERS,
+    Bound,
+    Function,
+    Instance,
+    Opaque,
+    Scalar,
+    Type,
+    python_class,
+)
+from bindgen.compiler.script.values import Conversion, Value
+
+Keywords = dict[str, Value]
+_CACHED = type(functools.cache(len))
+
+
+def call(f: Frame, callee: Value, *arguments: Value, **keywords: Value) -> Value:
+    return call_value(f, callee, arguments, keywords)
+
+
+def call_value(f: Frame, callee: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    def called(each: Value) -> Value:
+        match each.type:
+            case Function(thing):
+                return call_live(f, thing, arguments, keywords)
+            case Closure(definition):
+                return call_definition(f, definition, arguments, keywords, each)
+            case Bound(receiver, name):
+                return call_method(
+                    f,
+                    f.hold(receiver, f"PY_FIELD({each}, 0).{receiver.held.member}"),
+                    name,
+                    arguments,
+                    keywords,
+                )
+            case Opaque() if each.known and is_op(each.constant):
+                return overloads.call(f, OP, [each, *arguments], keywords)
+            case Instance() | Opaque() if has_method(each.type, "__call__"):
+                return call_method(f, each, "__call__", arguments, keywords)
+        raise Mismatch(f"'{python_class(each.type).__name__}' object is not callable")
+
+    return dispatch(f, callee, called)
+
+
+def use(f: Frame, function: object, *arguments: Value, **keywords: Value) -> Value:
+    """Calls a live function."""
+    return call_live(f, function, arguments, keywords)
+
+
+def call_live(f: Frame, thing: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    thing = annotations.original(getattr(thing, "__origin__", thing))
+    owner = getattr(thing, "__self__", None) or getattr(thing, "__objclass__", None)
+    for key in (thing, (owner, getattr(thing, "__name__", None)) if isinstance(owner, type) else None):
+        if isinstance(key, Hashable) and overloads.is_provided(key) and not hasattr(thing, "__objclass__"):
+            return overloads.call(f, key, arguments, keywords)
+    if isinstance(thing, Conversion):
+        return convert(f, arguments[0], thing.type, copy=True)
+    if isinstance(thing, type):
+        return classes.construct(f, CLASSES.get(thing, thing), arguments, keywords)
+    if isinstance(thing, functools.partial):
+        given = {name: constant(f, value) for name, value in thing.keywords.items()}
+        return call_live(
+            f, thing.func, [*(constant(f, each) for each in thing.args), *arguments], given | keywords
+        )
+    if isinstance(thing, _CACHED):
+        return _call_cached(f, thing, arguments, keywords)
+    if hasattr(thing, "__objclass__") and arguments:
+        return call_method(f, arguments[0], thing.__name__, arguments[1:], keywords)
+    if isinstance(thing, types.MethodType) and not annotations.is_foreign(thing):
+        return call_live(f, thing.__func__, [constant(f, thing.__self__), *arguments], keywords)
+    if inspect.isroutine(thing) and _is_method_of_value(f, getattr(thing, "__self__", None)):
+        return call_method(f, constant(f, thing.__self__), thing.__name__, arguments, keywords)
+    if inspect.isfunction(thing) and not annotations.is_foreign(thing):
+        if thing in NATIVES:
+            return overloads.call_native(f, thing, arguments, keywords)
+        if thing.__name__ == "__init__" and thing.__code__.co_filename.startswith("<string>"):
+            return classes.initialise(f, thing, arguments, keywords)
+        return call_definition(f, f.program.definition(thing), arguments, keywords)
+    name = ".".join(
+        filter(
+            None, (getattr(thing, "__module__", None), getattr(thing, "__qualname__", None) or repr(thing))
+        )
+    )
+    raise Unsupported(
+        f"compiled code has no {name.removeprefix('builtins.')}",
+        "write it in the subset, call it at the top of the module and use its result, or make it an op",
+    )
+
+
+def _is_method_of_value(f: Frame, owner: object) -> bool:
+    if owner is None or isinstance(owner, types.ModuleType | type):
+        return False
+    return (
+        isinstance(owner, str | bytes | dict | set | frozenset | list | tuple)
+        or f.program.live.stand_in(owner) is not owner
+    )
+
+
+def _call_cached(f: Frame, thing: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    bound = binding.bind(
+        f,
+        thing.__name__,
+        inspect.signature(thing.__wrapped__),
+        arguments,
+        keywords,
+        lambda each: constant(f, each.default),
+    )
+    if any(
+        each.kind > each.POSITIONAL_OR_KEYWORD
+        for each in inspect.signature(thing.__wrapped__).parameters.values()
+    ):
+        raise Unsupported(
+            f"the cached function {thing.__name__} has parameters that are not positional", "make them so"
+        )
+    table = f.program.tables.setdefault((thing, *(value.type for value in bound.values())), {})
+    given = (table, thing.cache_parameters()["maxsize"], thing.__wrapped__)
+    return use(f, caches.remembered, *(constant(f, each, "cache") for each in given), *bound.values())
+
+
+def call_definition(
+    f: Frame,
+    definition: Definition,
+    arguments: Sequence[Value],
+    keywords: Keywords,
+    closure: Value | None = None,
+) -> Value:
+    def default(parameter: inspect.Parameter) -> Value:
+        if closure:
+            return fields.read(f, closure, parameter.name, None)
+        live = inspect.signature(definition.function, follow_wrapped=False).parameters[parameter.name]
+        return constant(f, live.default, parameter.name)
+
+    values = binding.bind(f, definition.name, definition.signature, arguments, keywords, default)
+    for name, parameter in definition.signature.parameters.items():
+        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            wanted = definition.hint(parameter.annotation)
+            exact = definition.in_library and wanted in (INT, FLOAT) and plain(values[name].type) in NUMBERS
+            values[name] = (
+                convert(f, values[name], wanted)
+                if exact
+                else annotated(f, values[name], wanted, declares=False)
+            )
+    outer = closure.type.outer if closure and isinstance(closure.type, Closure) else None
+    lenient = definition.in_library and bool(f.trying or f.version.lenient)
+    version = f.program.version(definition, [value.type for value in values.values()], outer, lenient)
+    given = [
+        convert(f, value, type_).code
+        for value, type_ in zip(values.values(), f.program.parameters(version), strict=True)
+    ]
+    code = f"{f.program.function(version)}({', '.join(['cx', *([f'PY_FIELD({closure}, 0).o'] if closure else []), *given])})"
+    if (result := f.program.result(version)) == NEVER:
+        f.emit(f"{code};")
+        f.fail()
+    value = f.run(result, code)
+    if isinstance(result, Function):
+        return Value(result, value.code, result.python)
+    return fresh(f, value) if definition.in_library and definition.makes_container else value
+
+
+def _registered(type_: Type, name: str) -> Hashable | None:
+    order = (
+        *python_class(type_).__mro__,
+        *([python_class(type_.plain)] if isinstance(type_, Scalar) else []),
+    )
+    return next(((cls, name) for cls in order if overloads.is_provided((cls, name))), None)
+
+
+def has_method(type_: Type, name: str) -> bool:
+    own = isinstance(type_, Instance | Opaque) and classes.member(type_.python, name) is not classes.MISSING
+    return own or _registered(type_, name) is not None
+
+
+def method(f: Frame, receiver: Value, name: str, *arguments: Value) -> Value:
+    return call_method(f, receiver, name, arguments, {})
+
+
+def call_method(
+    f: Frame, receiver: Value, name: str, arguments: Sequence[Value], keywords: Keywords
+) -> Value:
+    def called(each: Value) -> Value:
+        if isinstance(each.type, Instance | Opaque) and not classes.has_field(f, each.type, name):
+            found = annotations.original(classes.member(each.type.python, name))
+            if inspect.isfunction(found) or isinstance(found, _CACHED):
+                return call_live(f, found, [each, *arguments], keywords)
+        if (
+            not isinstance(each.type, Function)
+            and not classes.has_field(f, each.type, name)
+            and (key := _registered(each.type, name))
+        ):
+            return overloads.call(f, key, [each, *arguments], keywords)
+        return call_value(f, classes.attribute(f, each, name), arguments, keywords)
+
+    return dispatch(f, receiver, called)
+
+
+def shared(f: Frame, text: str, *arguments: Value, otherwise: Callable[[], Value]) -> Value:
+    """An operation on a dynamic value has many branches, so it is compiled once, as this function."""
+    if all(each.type != ANY for each in arguments) or (
+        f.definition.in_library and f.definition.name == "dynamic"
+    ):
+        return otherwise()
+    f.trying += 1
+    try:
+        return call_definition(
+            f, f.program.made_up(f"def dynamic({', '.join('abcd'[: len(arguments)])}): {text}"), arguments, {}
+        )
+    finally:
+        f.trying -= 1

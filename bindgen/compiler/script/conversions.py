@@ -1,0 +1,192 @@
+"""A value as another type."""
+
+from dataclasses import replace
+
+from bindgen.compiler.script import records
+from bindgen.compiler.script.frame import Closure, Frame
+from bindgen.compiler.script.joining import fits, is_tuple, join, plain
+from bindgen.compiler.script.library.declare import Unsupported
+from bindgen.compiler.script.problems import Mismatch
+from bindgen.compiler.script.types import (
+    ANY,
+    BOOL,
+    NEVER,
+    NONE,
+    NUMBERS,
+    Array,
+    Bound,
+    Container,
+    Dict,
+    Function,
+    Held,
+    Instance,
+    Iterator,
+    List,
+    Opaque,
+    Scalar,
+    Tuple,
+    Type,
+    Union,
+    members,
+    parts,
+    with_parts,
+    within,
+)
+from bindgen.compiler.script.values import CLASS_OF, NOTHING, SLICE, Value, number
+
+
+def convert(f: Frame, value: Value, wanted: Type, copy: bool = False) -> Value:
+    """Unless it may `copy`, a container stays the same object, and so must be made as the wanted type."""
+    type_ = value.type
+    if type_ == wanted:
+        return replace(value, type=wanted)
+    if type_ in (SLICE, CLASS_OF):
+        f.describe(type_)
+    if plain(type_) in NUMBERS and plain(wanted) in NUMBERS[NUMBERS.index(plain(type_)) :]:
+        if value.known and not isinstance(wanted, Scalar):
+            return number(float(value.constant) if wanted.held is Held.FLOAT else int(value.constant))
+        return Value(wanted, f"({'float' if wanted == Scalar('float32') else wanted.held.c}){value}")
+    f.known.widen(type_, wanted, only_empty=copy)
+    if ANY in within(wanted):
+        expose(f, type_)
+    if fits(type_, wanted):
+        if value.counted or value.boxed:
+            return Value(wanted, value.boxed or value.code, temporary=value.temporary)
+        return f.run(wanted, f"py_box(cx, {f.any(value)})")
+    if not _converts(type_, wanted, copy):
+        if type_ == NONE:
+            f.throw(TypeError, f"expected {wanted}, not NoneType")
+        if _converts(type_, wanted, True):
+            raise Unsupported(
+                f"a {type_} is used as a {wanted}",
+                f"annotate it as {wanted} where it is made, or pass a copy",
+            )
+        raise Mismatch(f"expected {wanted}, not {type_}")
+    return f.run(wanted, f"py_convert(cx, {f.any(value)}, {f.describe(wanted)}).{wanted.held.member}")
+
+
+def _converts(type_: Type, wanted: Type, copy: bool) -> bool:
+    """Whether it might, at run time."""
+    type_, wanted = plain(type_), plain(wanted)
+    if type_ == ANY or fits(type_, wanted):
+        return True
+    if isinstance(type_, Union) or isinstance(wanted, Union):
+        return any(_converts(a, b, copy) for a in members(type_) for b in members(wanted))
+    if type_ in NUMBERS:
+        return wanted in NUMBERS[NUMBERS.index(type_) :]
+    if isinstance(type_, Instance):
+        return records.is_named_tuple(type_.python) and is_tuple(wanted)
+    if isinstance(type_, Tuple) and isinstance(wanted, Tuple) and len(type_.items) != len(wanted.items):
+        return False
+    similar = (
+        type(type_) is type(wanted) and isinstance(type_, Container) and is_tuple(type_) == is_tuple(wanted)
+    )
+    if not (is_tuple(type_) and is_tuple(wanted)) and not (
+        similar and (copy or getattr(type_, "sites", None))
+    ):
+        return False
+    given, goals = parts(type_), parts(wanted)
+    count = max(len(given), len(goals)) if given and goals else 0
+    return all(_converts(given[at % len(given)], goals[at % len(goals)], copy) for at in range(count))
+
+
+def expose(f: Frame, type_: Type) -> None:
+    """Notes the objects that a dynamic value may now be."""
+    for each in within(type_):
+        if isinstance(each, Instance | Function | Closure | Bound | Array | Opaque):
+            f.known.note("dynamic", each)
+
+
+def narrowed(f: Frame, value: Value, view: Type) -> Value:
+    """For a value that is known to be of that type."""
+    if view == value.type or not value.counted:
+        return replace(value, type=view)
+    if view == NONE:
+        return NOTHING
+    if view.held is not Held.REF:
+        return Value(view, f"PY_UNBOXED({value}).{view.held.member}", boxed=value.code)
+    if isinstance(view, Function):
+        return Value(view, value.code, view.python)
+    if view == List(ANY, tuple):
+        return f.run(view, f"py_convert(cx, py_of({value}), &py_sequence_type).o")
+    return Value(view, value.code)
+
+
+def annotated(f: Frame, value: Value, hint: Type, declares: bool) -> Value:
+    """An annotation types a dynamic value and an empty container. One that `declares` also widens."""
+    if hint in (ANY, NEVER):
+        return value
+    if value.type == ANY:
+        loose = _loosened(hint)
+        return value if loose == ANY else convert(f, value, loose)
+    f.known.widen(value.type, hint, only_empty=not declares)
+    if declares:
+        for at, part in enumerate(
+            parts(hint) if isinstance(hint, Container) and type(hint) is type(value.type) else ()
+        ):
+            if isinstance(value.type, Container) and part != ANY and records.is_closed(part):
+                f.known.store(value.type, at, part)
+    return value
+
+
+def _loosened(hint: Type) -> Type:
+    """What a dynamic value can be taken for with no copy."""
+    if isinstance(hint, Union):
+        return (
+            ANY
+            if ANY in map(_loosened, hint.members)
+            else with_parts(hint, [_loosened(each) for each in hint.members])
+        )
+    if isinstance(hint, Container | Iterator):
+        return ANY if getattr(hint, "factory", None) else with_parts(hint, [ANY] * len(parts(hint)))
+    return hint if records.is_closed(hint) and not isinstance(hint, Tuple) else ANY
+
+
+def storable(f: Frame, container: Type, part: int, value: Value) -> Value:
+    """The value as an item of a container, which is widened if need be. `part` counts as `parts` does."""
+    wanted = parts(container)[part]
+    if not fits(value.type, wanted) and isinstance(container, Container) and container.sites:
+        f.known.store(container, part, value.type)
+        if join(wanted, value.type, exact=isinstance(container, Dict)) != wanted:
+            f.program.report(
+                Unsupported(
+                    f"a {value.type} is stored in a {container}",
+                    "annotate it where it is made, with all that it holds",
+                ),
+                f.location,
+            )
+            return Value(wanted, "0")
+    if (
+        wanted == NEVER
+        or (value.type == NONE and not fits(NONE, wanted))
+        or not _converts(value.type, wanted, True)
+    ):
+        raise Mismatch(f"a {value.type} is stored in a {container}", fix="annotate it with all that it holds")
+    return convert(f, value, wanted)
+
+
+def loaded(f: Frame, type_: Type, slot: str, real: str, owned: bool = False) -> Value:
+    """What a container's slot holds. `real` describes the slot, which for `Any` only the object knows."""
+    if type_ == NEVER:
+        f.throw(TypeError, "a container that was thought to stay empty holds an item")
+    if type_ == ANY:
+        return f.run(
+            ANY, f"py_box_slot(cx, {real}, {slot})" if owned else f"py_box(cx, py_view({real}, {slot}))"
+        )
+    return (f.let if owned else f.hold)(type_, f"{slot}.{type_.held.member}")
+
+
+def fresh(f: Frame, value: Value) -> Value:
+    """For a container that nothing else refers to yet, so that what is stored in it later can widen it."""
+    if not isinstance(value.type, Container) or is_tuple(value.type):
+        return value
+    wanted = f.known.sited(value.type, f.site)
+    if wanted == value.type:
+        return replace(value, type=wanted)
+    for part, goal in zip(parts(value.type), parts(wanted), strict=True):
+        f.known.widen(part, goal)
+    return convert(f, replace(value, type=replace(value.type, sites=frozenset())), wanted, copy=True)
+
+
+def boolean(code: object) -> Value:
+    return number(code == "true") if code in ("true", "false") else Value(BOOL, f"({code})")

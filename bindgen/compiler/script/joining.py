@@ -1,0 +1,147 @@
+"""The type that holds the values of two others."""
+
+from dataclasses import replace
+from functools import reduce
+
+from bindgen.compiler.script.types import (
+    ANY,
+    FLOAT,
+    INT,
+    NEVER,
+    NUMBERS,
+    Bound,
+    Container,
+    Dict,
+    Instance,
+    Iterator,
+    List,
+    Scalar,
+    Tuple,
+    Type,
+    Union,
+    members,
+    parts,
+    union,
+    with_parts,
+    within,
+)
+
+# Beyond this, as when a list comes to hold lists like itself, a value is dynamic.
+DEEPEST_TYPE = 8
+LARGEST_TYPE = 400
+
+
+def join(a: Type, b: Type, exact: bool = False) -> Type:
+    """Unless it is `exact`, an int and a float join as a float."""
+    if a is b or b == NEVER:
+        return a
+    if a == NEVER:
+        return bounded(b)
+    if ANY in (a, b):
+        return ANY
+    if (isinstance(a, Scalar) or isinstance(b, Scalar)) and (scalar := _scalar(a, b)):
+        return scalar
+    found: list[Type] = []
+    for member in map(plain, (*members(a), *members(b))):
+        for at, other in enumerate(found):
+            if merged := _merged(other, member, exact):
+                found[at] = merged
+                break
+        else:
+            found.append(member)
+    mixed = any({INT, FLOAT} <= set(members(each)) for each in (a, b))
+    if not exact and not mixed and INT in found and FLOAT in found:
+        found.remove(INT)
+    return bounded(union(*found))
+
+
+def join_all(types: "list[Type] | tuple[Type, ...]", exact: bool = True) -> Type:
+    return reduce(lambda a, b: join(a, b, exact), types, NEVER)
+
+
+def plain(type_: Type) -> Type:
+    return type_.plain if isinstance(type_, Scalar) else type_
+
+
+def _scalar(a: Type, b: Type) -> Type | None:
+    """A Python number gives way to a NumPy scalar of its kind, or of a wider one."""
+    if plain(a) not in NUMBERS or plain(b) not in NUMBERS:
+        return None
+    narrow, wide = sorted((a, b), key=lambda each: (NUMBERS.index(plain(each)), isinstance(each, Scalar)))
+    if isinstance(wide, Scalar) and (narrow in (wide, *NUMBERS) or plain(narrow) != plain(wide)):
+        return wide
+    return Scalar("float64" if plain(wide) == FLOAT else "int64")
+
+
+def _merged(a: Type, b: Type, exact: bool) -> Type | None:
+    """One type for both, if there is one that is not a union."""
+    if is_tuple(a) and is_tuple(b):
+        if isinstance(a, Tuple) and isinstance(b, Tuple) and len(a.items) == len(b.items):
+            return Tuple(tuple(join(x, y, exact) for x, y in zip(a.items, b.items, strict=True)))
+        return List(join_all((*parts(a), *parts(b)), exact), tuple)
+    if isinstance(a, Container) and isinstance(b, Container) and alike(a, b):
+        strict = exact or isinstance(a, Dict)
+        both = with_parts(a, [join(x, y, strict) for x, y in zip(parts(a), parts(b), strict=True)])
+        assert isinstance(both, Container)
+        reached = [each == both or bool(each.sites) or is_view(both, each) for each in (a, b)]
+        if all(reached) and (both in (a, b) or a.sites & b.sites or NEVER in (*within(a), *within(b))):
+            return replace(both, sites=a.sites | b.sites)
+    elif isinstance(a, Iterator | Bound) and type(a) is type(b):
+        both = with_parts(a, [join(parts(a)[0], parts(b)[0], exact)])
+        if a == b or (isinstance(a, Iterator) and any(NEVER in within(each) for each in (a, b))):
+            return both
+    elif is_raised_as(a, b) or is_raised_as(b, a):
+        return b if is_raised_as(a, b) else a
+    return a if a == b else None
+
+
+def is_tuple(type_: Type) -> bool:
+    return isinstance(type_, Tuple) or (isinstance(type_, List) and type_.python is tuple)
+
+
+def alike(a: Type, b: Type) -> bool:
+    """Whether they differ only in their parts."""
+    return type(a) is type(b) and len(parts(a)) == len(parts(b)) and with_parts(a, parts(b)) == b
+
+
+def is_view(view: Type, real: Type) -> bool:
+    return all(seen in (ANY, held) for seen, held in zip(parts(view), parts(real), strict=True))
+
+
+def is_raised_as(type_: Type, base: Type) -> bool:
+    return (
+        isinstance(type_, Instance)
+        and isinstance(base, Instance)
+        and is_builtin_exception(base.python)
+        and issubclass(type_.python, base.python)
+    )
+
+
+def is_builtin_exception(cls: type) -> bool:
+    return issubclass(cls, BaseException) and cls.__module__ in ("builtins", "json.decoder", "re")
+
+
+def fits(type_: Type, wanted: Type) -> bool:
+    """Whether a value serves as it is, but for boxing."""
+    if wanted in (type_, ANY) or type_ == NEVER:
+        return True
+    if isinstance(type_, Union):
+        return all(fits(member, wanted) for member in type_.members)
+    if isinstance(wanted, Union):
+        return any(fits(plain(type_), member) for member in wanted.members)
+    if isinstance(type_, Container | Iterator) and alike(type_, wanted):
+        return is_view(wanted, type_) or type_ == Iterator(NEVER)
+    return is_raised_as(type_, wanted)
+
+
+def bounded(type_: Type, depth: int = DEEPEST_TYPE) -> Type:
+    if not (inner := parts(type_)):
+        return type_
+    if depth <= 0 or (depth == DEEPEST_TYPE and len(within(type_)) > LARGEST_TYPE):
+        return ANY
+    cut = [bounded(part, depth - 1) for part in inner]
+    return type_ if all(a is b for a, b in zip(cut, inner, strict=True)) else with_parts(type_, cut)
+
+
+def sites_of(type_: Type) -> tuple[object, ...]:
+    return tuple(each.sites for each in within(type_) if isinstance(each, Container))

@@ -1,0 +1,79 @@
+"""What is known of a program's types. It only grows, and the code is compiled again until it stops."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import replace
+
+from bindgen.compiler.script.joining import alike, is_tuple, join, sites_of
+from bindgen.compiler.script.types import (
+    ANY,
+    NEVER,
+    Container,
+    Dict,
+    Type,
+    members,
+    parts,
+    with_parts,
+)
+
+
+class Knowledge:
+    def __init__(self) -> None:
+        self.version = 0
+        self._types: dict[Hashable, dict[Hashable, Type]] = defaultdict(dict)
+
+    def about(self, subject: Hashable) -> dict[Hashable, Type]:
+        """In the order that they were learnt."""
+        return self._types[subject]
+
+    def get(self, subject: Hashable, key: Hashable = None) -> Type:
+        return self._types[subject].get(key, NEVER)
+
+    def learn(self, subject: Hashable, key: Hashable, type_: Type, exact: bool = False) -> Type:
+        known = self._types[subject]
+        old = known.get(key)
+        new = join(old or NEVER, type_, exact)
+        if new is not old and (old is None or new != old or sites_of(new) != sites_of(old)):
+            known[key] = new
+            self.version += 1
+        return known[key]
+
+    def note(self, subject: Hashable, key: Hashable) -> None:
+        """A fact with no type."""
+        self.learn(subject, key, NEVER)
+
+    def sited(self, type_: Container, site: Hashable) -> Type:
+        """The type of a container that is made at `site`, given what is stored in it later."""
+        site = site, type(type_), getattr(type_, "python", None)
+        exact = isinstance(type_, Dict)
+        held = [join(part, self.get(site, at), exact) for at, part in enumerate(parts(type_))]
+        return with_parts(replace(type_, sites=frozenset([site])), held)
+
+    def store(self, container: Container, part: int, type_: Type) -> None:
+        for site in container.sites:
+            self.learn(site, part, type_, exact=isinstance(container, Dict))
+
+    def widen(self, type_: Type, wanted: Type, only_empty: bool = False) -> None:
+        """Has the containers of a type made as `wanted` has them, from the next pass on."""
+        for member in members(type_):
+            targets = [
+                each
+                for each in members(wanted)
+                if each == ANY or alike(member, each) or (is_tuple(member) and is_tuple(each))
+            ]
+            if not targets or (member in targets and wanted != ANY):
+                continue
+            target = targets[0]
+            for at, part in enumerate(parts(member)):
+                goal = (
+                    ANY
+                    if target == ANY
+                    else parts(target)[min(at, len(parts(target)) - 1)]
+                    if parts(target)
+                    else NEVER
+                )
+                self.widen(part, goal, only_empty)
+                if not isinstance(member, Container) or goal in (part, NEVER):
+                    continue
+                if part == NEVER or not (only_empty or goal == ANY):
+                    self.store(member, at, goal)

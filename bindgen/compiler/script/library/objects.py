@@ -1,0 +1,77 @@
+"""What the compiler calls to carry out Python's protocols."""
+
+import copy
+import dataclasses
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from bindgen.compiler.script.library.declare import implements
+
+
+def unordered(a: Any, b: Any) -> bool:
+    raise TypeError(f"'<' not supported between instances of '{type(a).__name__}' and '{type(b).__name__}'")
+
+
+def refuse_keywords(name: str, keywords: Any) -> None:
+    for keyword in keywords:
+        raise TypeError(f"{name}() got an unexpected keyword argument '{keyword}'")
+
+
+def member_of(members: Iterable[Any], name: str, value: Any) -> Any:
+    for member in members:
+        if member.value == value or member is value:
+            return member
+    raise ValueError(f"{value!r} is not a valid {name}")
+
+
+def is_among(item: Any, items: Iterable[Any]) -> bool:
+    return any(each == item for each in items)
+
+
+def until_stopped(iterator: Any) -> Iterator[Any]:
+    while True:
+        try:
+            item = iterator.__next__()
+        except StopIteration:
+            return
+        yield item
+
+
+def by_position(sequence: Any) -> Iterator[Any]:
+    at = 0
+    while True:
+        try:
+            item = sequence[at]
+        except IndexError:
+            return
+        yield item
+        at += 1
+
+
+def from_the_end(sequence: Any) -> Iterator[Any]:
+    for at in reversed(range(len(sequence))):
+        yield sequence[at]
+
+
+def first_items(items: Iterable[Any], count: int) -> list[Any]:
+    found = []
+    for item in items:
+        found.append(item)
+        if len(found) == count:
+            break
+    return found
+
+
+def as_plain(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        return dataclasses.asdict(value)  # type: ignore[arg-type]
+    if isinstance(value, list):
+        return [as_plain(each) for each in value]
+    if isinstance(value, dict):
+        return {key: as_plain(each) for key, each in value.items()}
+    return copy.copy(value)
+
+
+@implements(divmod)
+def quotient_and_rest(a: Any, b: Any, /) -> Any:
+    return a // b, a % b

@@ -1,0 +1,302 @@
+"""The builtins that ask what a value is, or show it."""
+
+import ast
+import copy
+import dataclasses
+import enum
+import types
+import typing
+from collections import abc
+
+from bindgen.compiler.script import annotations, calls, classes, fields
+from bindgen.compiler.script.constants import constant, static
+from bindgen.compiler.script.conversions import boolean, convert
+from bindgen.compiler.script.dispatch import Choice, dispatch, is_instance, is_open
+from bindgen.compiler.script.frame import Frame
+from bindgen.compiler.script.joining import is_builtin_exception
+from bindgen.compiler.script.library.declare import CLASSES, Unsupported
+from bindgen.compiler.script.library.objects import as_plain
+from bindgen.compiler.script.operations import building, iteration
+from bindgen.compiler.script.problems import Mismatch
+from bindgen.compiler.script.registry import form, intrinsic
+from bindgen.compiler.script.syntax import expressions
+from bindgen.compiler.script.types import (
+    ANY,
+    BOOL,
+    BYTES,
+    INT,
+    NONE,
+    STR,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Set,
+    Tuple,
+    python_class,
+    union,
+)
+from bindgen.compiler.script.values import CLASS_OF, NOTHING, Value, c_string, number
+
+
+def size_of(value: Value) -> Value:
+    if isinstance(value.type, Tuple):
+        return number(len(value.type.items))
+    layout = (
+        "LIST" if isinstance(value.type, List) else "DICT" if isinstance(value.type, Dict | Set) else "STR"
+    )
+    return Value(INT, f"PY_{layout}_OF({value})->size")
+
+
+@intrinsic(len)
+def length(f: Frame, value: Value, /) -> Value | None:
+    if calls.has_method(value.type, "__len__"):
+        return convert(f, calls.method(f, value, "__len__"), INT)
+    if (types_ := iteration.fixed_types(f, value.type)) is not None:
+        return number(len(types_))
+    if value.known and isinstance(value.constant, str | bytes | enum.EnumMeta):
+        return number(len(value.constant))
+    if value.type in (STR, BYTES) or isinstance(value.type, List | Dict | Set):
+        return f.let(INT, size_of(value).code)
+    if is_open(value.type) or (value.type == NONE and not f.trying):
+        return dispatch(f, value, lambda each: _sized(f, each))
+    raise Mismatch(f"object of type '{python_class(value.type).__name__}' has no len()")
+
+
+def _sized(f: Frame, value: Value) -> Value:
+    if value.type == NONE:
+        raise Mismatch("object of type 'NoneType' has no len()")
+    return calls.use(f, len, value)
+
+
+def classes_of(f: Frame, kinds: Value) -> tuple[type, ...]:
+    if not kinds.known:
+        raise Unsupported(
+            "the class that is tested for is not known as the code is compiled",
+            "name it, or a tuple of classes",
+        )
+    found, pending = [], [kinds.constant]
+    while pending:
+        each = pending.pop(0)
+        if isinstance(each, tuple) or typing.get_origin(each) in (typing.Union, types.UnionType):
+            pending += each if isinstance(each, tuple) else typing.get_args(each)
+        elif isinstance(each := annotations.original(typing.get_origin(each) or each), type):
+            found.append(CLASSES.get(each, each))
+        else:
+            raise Mismatch("isinstance() arg 2 must be a type, a tuple of types, or a union")
+    return tuple(found)
+
+
+@intrinsic(isinstance)
+def instance(f: Frame, value: Value, kinds: Value, /) -> Value:
+    test = boolean(is_instance(f, value, classes_of(f, kinds)))
+    return test if test.known else f.let(BOOL, test.code)
+
+
+@intrinsic(issubclass)
+def subclass(f: Frame, cls: Value, kinds: Value, /) -> Value:
+    if cls.type == CLASS_OF:
+        return instance(f, Value(union(Instance(BaseException), NONE), cls.code), kinds)
+    return number(issubclass(classes_of(f, cls)[0], classes_of(f, kinds)))
+
+
+@intrinsic(callable)
+def is_callable(f: Frame, value: Value, /) -> Value:
+    return dispatch(
+        f,
+        value,
+        lambda each: number(
+            callable(each.constant) if each.known else issubclass(python_class(each.type), abc.Callable)
+        ),
+    )  # type: ignore[arg-type]
+
+
+@intrinsic(type)
+def class_of(f: Frame, value: Value, /) -> Value:
+    cls = python_class(value.type)
+    if value.type == ANY or is_builtin_exception(cls):
+        return Value(CLASS_OF, value.code)
+    if is_open(value.type) and not all(
+        isinstance(each, Instance) and not is_builtin_exception(each.python) for each in value.type.members
+    ):  # type: ignore[attr-defined]
+        return Value(CLASS_OF, value.code)
+    return dispatch(f, value, lambda each: static(f, python_class(each.type)))
+
+
+def is_class(f: Frame, kind: Value, other: Value) -> Value:
+    """`type(x) is other`"""
+    own = f"py_of({kind}).type"
+    if other.type == CLASS_OF:
+        return f.let(BOOL, f"!strcmp({own}->name, py_type_name({other}))")
+    if not isinstance(other.constant, type):
+        return (
+            number(False)
+            if other.known
+            else dispatch(f, other, lambda each: is_class(f, kind, each) if each.known else number(False))
+        )
+    if annotations.is_foreign(other.constant):
+        return f.let(BOOL, f"!strcmp({own}->name, {c_string(other.constant.__name__)})")
+    return f.let(BOOL, f"{own} == {f.describe(Instance(other.constant))}")
+
+
+def _name(name: Value) -> str:
+    if not isinstance(name.constant, str):
+        raise Unsupported("an attribute's name is not known as the code is compiled", "use a dict")
+    return name.constant
+
+
+@intrinsic(hasattr)
+def has_attribute(f: Frame, owner: Value, name: Value, /) -> Value:
+    def has(each: Value) -> Value:
+        if hasattr(
+            each.constant if isinstance(each.type, Function) else python_class(each.type), _name(name)
+        ):
+            return number(True)
+        return (
+            boolean(fields.is_set(f, each, _name(name))) if isinstance(each.type, Instance) else number(False)
+        )
+
+    return dispatch(f, owner, has)
+
+
+@intrinsic(getattr)
+def get_attribute(f: Frame, owner: Value, name: Value, default: Value | None = None, /) -> Value:
+    def got(each: Value) -> Value:
+        choice = Choice(f)
+        choice.option(has_attribute(f, each, name).code, lambda: classes.attribute(f, each, _name(name)))
+        choice.option("true", lambda: default or NOTHING)
+        return choice.value()
+
+    return dispatch(f, owner, got) if default else classes.attribute(f, owner, _name(name))
+
+
+@intrinsic(setattr)
+def set_attribute(f: Frame, owner: Value, name: Value, value: Value, /) -> Value:
+    classes.set_attribute(f, owner, _name(name), value)
+    return NOTHING
+
+
+@intrinsic((object, "__setattr__"))
+def force_attribute(f: Frame, owner: Value, name: Value, value: Value, /) -> Value:
+    classes.store(f, owner, _name(name), value)
+    return NOTHING
+
+
+@intrinsic(hash)
+def hashed(f: Frame, value: Value, /) -> Value:
+    if f.definition.name != "__hash__":
+        raise Unsupported(
+            "hash() would not give CPython's number",
+            "use it only in __hash__, or write a hash function of your own",
+        )
+    return f.run(INT, f"(int64_t)py_hash(cx, {f.any(value)})")
+
+
+def _shown(f: Frame, how: str, value: Value, *more: Value) -> Value:
+    if value.type == CLASS_OF or isinstance(value.type, Function):
+        raise Unsupported("a class or function is shown as text", "use its __name__")
+    if calls.has_method(value.type, f"<{how}>"):
+        return calls.method(f, value, f"<{how}>", *more)
+    return f.run(STR, f"py_{how}({', '.join(['cx', f.any(value), *map(str, more)])})")
+
+
+@intrinsic(str)
+def text(f: Frame, value: Value | None = None, /) -> Value:
+    return (
+        f.program.constants.text("")
+        if not value
+        else value
+        if value.type == STR
+        else _shown(f, "to_str", value)
+    )
+
+
+@intrinsic(repr)
+def representation(f: Frame, value: Value, /) -> Value:
+    return _shown(f, "repr", value)
+
+
+@intrinsic(ascii)
+def ascii_representation(f: Frame, value: Value, /) -> Value:
+    return _shown(f, "ascii", value)
+
+
+@intrinsic(format)
+def formatted(f: Frame, value: Value, specification: Value | None = None, /) -> Value:
+    if isinstance(value.type, Instance) and calls.has_method(value.type, "__format__"):
+        return convert(f, calls.method(f, value, "__format__", specification or text(f)), STR)
+    return _shown(f, "format", value, convert(f, specification, STR)) if specification else text(f, value)
+
+
+@intrinsic((BaseException, ".args"))
+def arguments(f: Frame, error: Value) -> Value:
+    return f.run(List(ANY, tuple), f"py_error_args(cx, {error})")
+
+
+@intrinsic((BaseException, ".__cause__"))
+def cause(f: Frame, error: Value) -> Value:
+    return f.hold(union(Instance(BaseException), NONE), f"PY_FIELD({error}, PY_ERROR_CAUSE).o")
+
+
+@form(typing.cast)
+def cast(f: Frame, _: object, node: ast.Call) -> Value | None:
+    """It converts a dynamic value, which for a container makes a copy."""
+    if len(node.args) != 2:
+        return None
+    value, hint = expressions.evaluate(f, node.args[1]), f.definition.hint(node.args[0])
+    return convert(f, value, hint, copy=True) if is_open(value.type) and hint != ANY else value
+
+
+def _attributes(f: Frame, record: Value, names: abc.Iterable[str]) -> dict[str, Value]:
+    return {name: classes.attribute(f, record, name) for name in names}
+
+
+@intrinsic(dataclasses.replace, (tuple, "_replace"))
+def replaced(f: Frame, record: Value, /, **changes: Value) -> Value | None:
+    cls = python_class(record.type)
+    names = (
+        [each.name for each in dataclasses.fields(cls) if each.init]
+        if dataclasses.is_dataclass(cls)
+        else getattr(cls, "_fields", None)
+    )
+    return None if names is None else calls.call_live(f, cls, [], _attributes(f, record, names) | changes)
+
+
+@intrinsic((tuple, "_asdict"))
+def as_dict(f: Frame, record: Value, /) -> Value | None:
+    found = _attributes(f, record, getattr(python_class(record.type), "_fields", ()))
+    return (
+        building.dict_of(f, [(constant(f, name), value) for name, value in found.items()]) if found else None
+    )
+
+
+@intrinsic(dataclasses.asdict)
+def as_plain_dict(f: Frame, record: Value, /) -> Value | None:
+    if not dataclasses.is_dataclass(cls := python_class(record.type)):
+        return None
+    found = _attributes(f, record, (each.name for each in dataclasses.fields(cls)))
+    return building.dict_of(
+        f, [(constant(f, name), calls.use(f, as_plain, value)) for name, value in found.items()]
+    )
+
+
+@intrinsic(dataclasses.is_dataclass)
+def is_dataclass(f: Frame, value: Value, /) -> Value:
+    return dispatch(f, value, lambda each: number(dataclasses.is_dataclass(python_class(each.type))))
+
+
+@intrinsic(copy.copy)
+def copied(f: Frame, value: Value, /) -> Value | None:
+    if calls.has_method(value.type, "__copy__") or (
+        isinstance(value.type, List | Dict | Set) and calls.has_method(value.type, "copy")
+    ):
+        return calls.method(f, value, "__copy__" if calls.has_method(value.type, "__copy__") else "copy")
+    if isinstance(value.type, Instance) and not issubclass(value.type.python, enum.Enum):
+        return f.run(value.type, f"py_record_copy(cx, {value})")
+    return (
+        None
+        if is_open(value.type)
+        else calls.method(f, value, "copy")
+        if calls.has_method(value.type, "copy")
+        else value
+    )

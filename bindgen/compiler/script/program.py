@@ -1,0 +1,205 @@
+"""Compiles functions, and all that they use, until their types stop changing."""
+
+import ast
+import functools
+import importlib
+import pkgutil
+import sys
+import threading
+from collections.abc import Hashable, Sequence
+from types import FunctionType
+
+from bindgen.compiler.script import entries, functions, library, operations, records
+from bindgen.compiler.script.code import identifier
+from bindgen.compiler.script.compiled import Compiled, Entry, Request
+from bindgen.compiler.script.constants import Constants
+from bindgen.compiler.script.definitions import Definition, definition_of
+from bindgen.compiler.script.descriptors import Descriptors
+from bindgen.compiler.script.frame import Frame, Version
+from bindgen.compiler.script.joining import bounded, sites_of
+from bindgen.compiler.script.knowledge import Knowledge
+from bindgen.compiler.script.library.declare import Unsupported
+from bindgen.compiler.script.live import Live
+from bindgen.compiler.script.problems import Unbound, Undefined
+from bindgen.compiler.script.types import Instance, Iterator, Type
+from bindgen.model.problems import BindgenError, Location, Problem
+
+__all__ = ["Program", "Undefined", "compile_script"]
+
+MOST_PASSES = 100
+MOST_VERSIONS = 20_000
+# A call that is deeper than this is compiled after its caller, and not in the middle of it.
+DEEPEST_CALL = 24
+
+_COMPILING = threading.RLock()
+
+
+class Program:
+    def __init__(self, location: Location) -> None:
+        self.location, self.requested_file = location, location.file
+        self.known, self.live = Knowledge(), Live(self)
+        self.classes: dict[type, dict[str, Type]] = {}
+        self.ops: dict[int, object] = {}
+        self.frames: list[Frame] = []
+        self.folded: dict[Hashable, object] = {}
+        # The tables of cached functions.
+        self.tables: dict[Hashable, dict[object, object]] = {}
+        self._definitions: dict[Hashable, Definition] = {}
+        self._versions: dict[Hashable, Version] = {}
+        self.begin()
+
+    def begin(self) -> None:
+        """Forgets all that the last pass wrote."""
+        self.constants, self.descriptors = Constants(self), Descriptors(self)
+        self.headers = {"language.h"}
+        self.names: dict[Version, str] = {}
+        self.written: dict[Hashable, functions.Written] = {}
+        self.problems: dict[Problem, bool] = {}
+        self._waiting: list[Version] = []
+
+    def report(self, problem: Unsupported, location: Location) -> None:
+        self.problems[Problem(problem.cause, problem.fix, location)] = isinstance(problem, Unbound)
+
+    def definition(self, function: FunctionType) -> Definition:
+        if function not in self._definitions:
+            self._definitions[function] = definition_of(function)
+        return self._definitions[function]
+
+    def made_up(self, text: str, **names: object) -> Definition:
+        """A function of the library whose source the compiler writes, with these globals."""
+        key = text, *names.items()
+        if key not in self._definitions:
+            node = ast.parse(text).body[0]
+            assert isinstance(node, ast.FunctionDef)
+            holder = FunctionType(compile("", "", "exec"), names)
+            self._definitions[key] = Definition(node, holder, library.__file__)
+        return self._definitions[key]
+
+    def version(
+        self, definition: Definition, types: Sequence[Type], outer: Version | None, lenient: bool
+    ) -> Version:
+        """The library's functions are kept apart by where their arguments were made, so as not to mix them."""
+        types = tuple(map(bounded, types))
+        apart = definition.in_library and all(frame.definition is not definition for frame in self.frames)
+        key = definition, types, outer, lenient, tuple(map(sites_of, types)) if apart else None
+        if key not in self._versions:
+            if len(self._versions) >= MOST_VERSIONS:
+                cause = f"the code needs more than {MOST_VERSIONS:,} functions, counting each for each set of types"
+                raise BindgenError(Problem(cause, "compile a smaller part of it", self.location))
+            self._versions[key] = Version(definition, types, outer, lenient)
+        version = self._versions[key]
+        for at, type_ in enumerate(types):
+            self.known.learn(("parameters", version), at, type_, exact=True)
+        return version
+
+    def parameters(self, version: Version) -> list[Type]:
+        return [self.known.get(("parameters", version), at) for at in range(len(version.types))]
+
+    def result(self, version: Version) -> Type:
+        given = self.known.get("results", version)
+        return Iterator(given) if version.definition.is_generator else given
+
+    def function(self, version: Version) -> str:
+        """Its name in C. It is compiled now, unless that has begun."""
+        if version not in self.names:
+            self.names[version] = f"f{len(self.names)}_{identifier(version.definition.name)}"
+            if len(self.frames) < DEEPEST_CALL:
+                self._compile(version)
+            else:
+                self._waiting.append(version)
+        if version not in self.written:
+            self.known.note("recursive", version)
+        return self.names[version]
+
+    def _compile(self, version: Version) -> None:
+        for _ in range(MOST_PASSES):
+            before = self.known.version
+            self.frames.append(frame := Frame(self, version))
+            try:
+                self.written[version] = functions.write(frame, self.names[version], self.parameters(version))
+            finally:
+                self.frames.pop()
+            if before == self.known.version:
+                return
+            del self.written[version]
+        raise self.unsettled(Location(version.definition.file, version.definition.node.lineno))
+
+    def finish(self) -> None:
+        """Compiles the calls that were put off, and the special methods of each class that is used."""
+        while True:
+            self.descriptors.complete()
+            classes = [
+                each
+                for each in self.descriptors.names
+                if isinstance(each, Instance) and each not in self.descriptors.hooks
+            ]
+            if not self._waiting and not classes:
+                return
+            while self._waiting:
+                self._compile(self._waiting.pop())
+            for each in classes:
+                self.descriptors.hooks[each] = entries.hooks(self, each)
+
+    @staticmethod
+    def unsettled(location: Location) -> BindgenError:
+        return BindgenError(
+            Problem("the types of this code never settle", "annotate its functions and containers", location)
+        )
+
+    def files(self) -> tuple[str, ...]:
+        return tuple(sorted({each.definition.file for each in self.names if not each.definition.in_library}))
+
+
+@functools.cache
+def _load_rules(with_numpy: bool) -> None:
+    """Those for arrays are loaded only if the user's code has loaded NumPy."""
+    for package in (operations, library):
+        for module in pkgutil.iter_modules(package.__path__):
+            if with_numpy or module.name != "arrays":
+                importlib.import_module(f"{package.__name__}.{module.name}")
+
+
+def compile_script(requests: Sequence[Request]) -> Compiled:
+    with _COMPILING:
+        _load_rules("numpy" in sys.modules)
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + 12_000)
+        try:
+            return _settled(Program(entries.location_of(requests[0])), requests)
+        finally:
+            sys.setrecursionlimit(limit)
+
+
+def _settled(program: Program, requests: Sequence[Request]) -> Compiled:
+    for _ in range(MOST_PASSES):
+        before = program.known.version
+        program.begin()
+        found = [entries.entry(program, number, request) for number, request in enumerate(requests)]
+        program.finish()
+        if before == program.known.version:
+            if program.problems:
+                ordered = sorted(
+                    program.problems,
+                    key=lambda each: (
+                        each.location and each.location.file,
+                        each.location and each.location.line,
+                    ),
+                )
+                raise (Undefined if any(program.problems.values()) else BindgenError)(*ordered)
+            return _compiled(program, [each for each in found if each])
+    raise program.unsettled(program.location)
+
+
+def _compiled(program: Program, found: list[Entry]) -> Compiled:
+    source = entries.source(program, found)
+    types = tuple(program.descriptors.names)
+    fields = {
+        each.python: tuple(records.fields_of(program, each).values())
+        for each in types
+        if isinstance(each, Instance)
+    }
+    constants = tuple(program.constants.slots.values())
+    ops = tuple(each.value for each in constants if id(each.value) in program.ops)
+    return Compiled(
+        source, tuple(sorted(program.headers)), tuple(found), types, fields, constants, ops, program.files()
+    )
