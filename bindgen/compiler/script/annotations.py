@@ -220,9 +220,10 @@ def admits(annotation: object, type_: Type) -> bool:
     if isinstance(type_, Tuple) and origin is tuple and arguments and ... not in arguments:
         return len(arguments) == len(type_.items) and all(map(_admits_part, arguments, type_.items))
     if arguments and not isinstance(type_, Array):
-        held = parts(type_) if origin in _DICTS or isinstance(type_, Tuple) else parts(type_)[:1]
+        held = parts(type_) if isinstance(type_, Tuple) else parts(type_)[: len(arguments)]
         return all(
-            _admits_part(arguments[at if origin in _DICTS else 0], part) for at, part in enumerate(held)
+            _admits_part(arguments[at if isinstance(type_, Dict) else 0], part)
+            for at, part in enumerate(held)
         )
     return True
 

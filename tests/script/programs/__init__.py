@@ -1,0 +1,1 @@
+"""Ordinary Python, for compiling. Each module's `CASES` gives the calls to compare with CPython."""
