@@ -1,7 +1,10 @@
 """The `py_type` of each type that a program uses."""
 
+import builtins
 import dataclasses
 import enum
+import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
@@ -57,6 +60,8 @@ LookupError IndexError KeyError NameError UnboundLocalError OSError FileNotFound
 NotADirectoryError PermissionError RuntimeError NotImplementedError RecursionError StopIteration TypeError
 ValueError UnicodeError UnicodeDecodeError UnicodeEncodeError JSONDecodeError PatternError
 """
+_ELSEWHERE = {"JSONDecodeError": json.JSONDecodeError, "PatternError": re.error}
+RAISED = [Instance(_ELSEWHERE.get(name) or getattr(builtins, name)) for name in _EXCEPTIONS.split()]
 
 
 def exception_name(cls: type) -> str | None:
@@ -106,6 +111,8 @@ class Descriptors:
     def complete(self) -> None:
         """Describes what the described types hold, and the bases of exceptions."""
         done = 0
+        for each in RAISED:
+            self.pointer(each)
         while done < len(self.names):
             waiting, done = list(self.names)[done:], len(self.names)
             for type_ in waiting:
