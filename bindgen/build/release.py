@@ -37,6 +37,10 @@ def check_release(library: Library, languages: Collection[str]) -> None:
         need(about.licenses, "crates.io", "the text of an unlisted licence", 'license_files = "LICENSE"')
     elif "rust" in languages:
         need(about.license or about.licenses, "crates.io", "a licence", 'license = "MIT"')
+    binary = library.binary
+    if Path(binary.library).is_absolute() and not (binary.bundle or binary.cmake or binary.c_sources):
+        cause = f"the packages would hold this machine's path {binary.library}"
+        problems.append(Problem(cause, "give that file as `bundle`, and only its name as `library`"))
     if problems:
         raise BindgenError(*problems)
     if "java" in languages:
