@@ -41,6 +41,8 @@ def check_artifact(folder, artifact):
     )
     assert {name: jar[f"META-INF/{name}"] for name in TEXTS} == TEXTS
     assert any(name.endswith((".java", ".scala", ".clj")) for name in sources)
+    code = {"tiny": "/FfmTransport.class", "tiny-clojure": "/core.clj"}.get(artifact, ".class")
+    assert any(name.endswith(code) for name in jar)
     page, words = DOCUMENTED[artifact]
     assert any(name.startswith(page) and words.encode() in text for name, text in javadoc.items())
     for name, content in (*jar.items(), *sources.items(), *javadoc.items()):
