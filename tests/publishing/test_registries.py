@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import tarfile
+import tempfile
 import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -46,7 +47,7 @@ def check_artifact(folder, artifact):
     page, words = DOCUMENTED[artifact]
     assert any(name.startswith(page) and words.encode() in text for name, text in javadoc.items())
     for name, content in (*jar.items(), *sources.items(), *javadoc.items()):
-        assert os.fsencode(ROOT) not in content, name
+        assert not any(os.fsencode(f"{each}/") in content for each in (ROOT, tempfile.gettempdir())), name
 
 
 @pytest.fixture(scope="module")
