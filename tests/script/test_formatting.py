@@ -4,7 +4,6 @@ import enum
 import math
 import random
 import struct
-import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
