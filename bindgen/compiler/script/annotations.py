@@ -135,9 +135,7 @@ def _type_of(annotation: object, abstract: bool) -> Type:
     origin = _CONCRETE.get(origin, origin) if abstract else origin
     if origin in SIMPLE:
         return SIMPLE[origin]
-    if origin in _LISTS or (
-        origin is tuple and (arguments[1:] == (...,) or annotation in (tuple, typing.Tuple))
-    ):  # noqa: UP006
+    if origin in _LISTS or (origin is tuple and (arguments[1:] == (...,) or annotation in (tuple, tuple))):
         return List(inner(0), origin)
     if origin is tuple:
         return Tuple(tuple(inner(at) for at in range(len(arguments))))
@@ -198,7 +196,7 @@ def admits(annotation: object, type_: Type) -> bool:
     """Whether a parameter of the library takes every value of a type."""
     origin, arguments = _unwrapped(annotation)
     if isinstance(origin, TypeVar) and origin.__constraints__:
-        origin, arguments = typing.Union, origin.__constraints__
+        arguments, origin = origin.__constraints__, typing.Union
     if origin is typing.Literal:
         origin, arguments = typing.Union, tuple(map(type, arguments))
     if origin in (Any, object, inspect.Parameter.empty) or isinstance(origin, TypeVar):
@@ -212,7 +210,7 @@ def admits(annotation: object, type_: Type) -> bool:
     if origin in (float, int, bool) and plain(type_) in (BOOL, INT, SIMPLE[origin]):
         return origin is not bool or plain(type_) == BOOL
     if origin is abc.Callable:
-        return type_ != NONE and (issubclass(python_class(type_), origin) or hasattr(type_, "receiver"))
+        return type_ != NONE and ("__call__" in dir(python_class(type_)) or hasattr(type_, "receiver"))
     if getattr(origin, "_is_protocol", False) and origin.__module__ != "collections.abc":
         return True
     if not issubclass(python_class(type_), origin):

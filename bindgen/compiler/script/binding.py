@@ -27,7 +27,8 @@ def bind(
     default: Default,
 ) -> dict[str, Value]:
     """A value for each parameter: for `*args` a tuple, and for `**kwargs` a dict."""
-    keywords, found = dict(keywords), {}
+    keywords = dict(keywords)
+    found: dict[str, Value] = {}
     more = keywords.pop(MORE, None)
     parameters = list(signature.parameters.values())
     if any(isinstance(each, Spread) for each in arguments):

@@ -92,8 +92,8 @@ def call_live(f: Frame, thing: Any, arguments: Sequence[Value], keywords: Keywor
         return call_method(f, arguments[0], thing.__name__, arguments[1:], keywords)
     if isinstance(thing, types.MethodType) and not annotations.is_foreign(thing):
         return call_live(f, thing.__func__, [constant(f, thing.__self__), *arguments], keywords)
-    if inspect.isroutine(thing) and _is_method_of_value(f, getattr(thing, "__self__", None)):
-        return call_method(f, constant(f, thing.__self__), thing.__name__, arguments, keywords)
+    if inspect.isroutine(thing) and _is_method_of_value(f, held := getattr(thing, "__self__", None)):
+        return call_method(f, constant(f, held), thing.__name__, arguments, keywords)
     if inspect.isfunction(thing) and not annotations.is_foreign(thing):
         if thing in NATIVES:
             return overloads.call_native(f, thing, arguments, keywords)
@@ -171,7 +171,8 @@ def call_definition(
         convert(f, value, type_).code
         for value, type_ in zip(values.values(), f.program.parameters(version), strict=True)
     ]
-    code = f"{f.program.function(version)}({', '.join(['cx', *([f'PY_FIELD({closure}, 0).o'] if closure else []), *given])})"
+    scope = [f"PY_FIELD({closure}, 0).o"] if closure else []
+    code = f"{f.program.function(version)}({', '.join(['cx', *scope, *given])})"
     if (result := f.program.result(version)) == NEVER:
         f.emit(f"{code};")
         f.fail()

@@ -36,7 +36,7 @@ MISSING = object()
 
 
 def member(cls: type, name: str, after: type | None = None) -> Any:
-    """What a class of the user's or the library's defines or inherits, other than from Python's own classes."""
+    """What a class defines or inherits, other than from Python's own classes."""
     order = cls.__mro__[cls.__mro__.index(after) + 1 :] if after else cls.__mro__
     for base in order:
         if name in vars(base) and not annotations.is_foreign(base):

@@ -149,7 +149,7 @@ class Code:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        """Releases the temporaries that are made in it. The code after it is compiled even if its end is not reached."""
+        """Releases the temporaries that are made in it. Compiling goes on even if its end is not reached."""
         depth = self.depth
         try:
             yield

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Hashable
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bindgen.compiler.script.compiled import Constant
 from bindgen.compiler.script.frame import Frame
@@ -49,28 +49,27 @@ class Constants:
             if wide:
                 lines.append(f"static const uint32_t {name}_codes[] = {{{', '.join(map(str, codes))}}};")
             data = f"{name}_codes" if wide else c_string(bytes(codes))
-            lines.append(
-                f"PY_CONSTANT py_str {name} = PY_LITERAL(py_{cls.__name__}_type, {len(text)}, {data}, {str(wide).lower()});"
-            )
+            literal = f"PY_LITERAL(py_{cls.__name__}_type, {len(text)}, {data}, {str(wide).lower()})"
+            lines.append(f"PY_CONSTANT py_str {name} = {literal};")
         return lines
 
 
-def constant(f: Frame, value: object, name: str = "constant") -> Value:
+def constant(f: Frame, value: Any, name: str = "constant") -> Value:
     constants = f.program.constants
     if value is None:
         return NOTHING
     if type(value) is int and not -(2**63) <= value < 2**63:
         f.fail("py_overflow(cx)")
     if type(value) in (bool, int, float):
-        return number(value)  # type: ignore[arg-type]
+        return number(value)
     if type(value) in (str, bytes):
-        return constants.text(value)  # type: ignore[arg-type]
+        return constants.text(value)
     value = f.program.live.stand_in(value)
     if is_static(value):
         return static(f, value)
     type_: Type = f.program.live.type_of(value)
     if isinstance(type_, Scalar):
-        return Value(type_, number(value.item()).code)  # type: ignore[attr-defined]
+        return Value(type_, number(value.item()).code)
     place = constants.place(id(value), Constant(name, type_, value))
     return Value(type_, place, value) if _is_fixed(value) else Value(type_, place)
 

@@ -76,7 +76,13 @@ class Definition:
             zip(reversed(positional), reversed(given.defaults), strict=False)
         )
         defaults |= zip(given.kwonlyargs, given.kw_defaults, strict=True)
-        groups = (given.posonlyargs, given.args, [given.vararg], given.kwonlyargs, [given.kwarg])
+        groups: tuple[Iterable[ast.arg | None], ...] = (
+            given.posonlyargs,
+            given.args,
+            [given.vararg],
+            given.kwonlyargs,
+            [given.kwarg],
+        )
         kinds = (
             Parameter.POSITIONAL_ONLY,
             Parameter.POSITIONAL_OR_KEYWORD,
@@ -175,7 +181,7 @@ def _rename_comprehensions(root: ast.AST) -> None:
     """Each one's variables get names of their own, and so can be the function's."""
     found = [node for node in ast.walk(root) if isinstance(node, Comprehension)]
     for number, node in enumerate(reversed(found)):
-        names = {name for name in bound_names(clause.target for clause in node.generators)}
+        names = set(bound_names(clause.target for clause in node.generators))
         outside = set(ast.walk(node.generators[0].iter))
         for inner in itertools.filterfalse(outside.__contains__, ast.walk(node)):
             if isinstance(inner, ast.Name) and inner.id in names:

@@ -40,7 +40,7 @@ from bindgen.compiler.script.values import CLASS_OF, SLICE, c_string
 if TYPE_CHECKING:
     from bindgen.compiler.script.program import Program
 
-_RUNTIME = {
+_RUNTIME: dict[Type, str] = {
     **{type_: cls.__name__ for cls, type_ in SIMPLE.items()},
     NONE: "none",
     ANY: "any",
@@ -55,10 +55,11 @@ _RUNTIME = {
     Set(ANY): "set",
 }
 _EXCEPTIONS = """
-BaseException Exception ArithmeticError OverflowError ZeroDivisionError AssertionError AttributeError MemoryError
-LookupError IndexError KeyError NameError UnboundLocalError OSError FileNotFoundError IsADirectoryError
-NotADirectoryError PermissionError RuntimeError NotImplementedError RecursionError StopIteration TypeError
-ValueError UnicodeError UnicodeDecodeError UnicodeEncodeError JSONDecodeError PatternError
+BaseException Exception ArithmeticError OverflowError ZeroDivisionError AssertionError AttributeError
+MemoryError LookupError IndexError KeyError NameError UnboundLocalError OSError FileNotFoundError
+IsADirectoryError NotADirectoryError PermissionError RuntimeError NotImplementedError RecursionError
+StopIteration TypeError ValueError UnicodeError UnicodeDecodeError UnicodeEncodeError JSONDecodeError
+PatternError
 """
 _ELSEWHERE = {"JSONDecodeError": json.JSONDecodeError, "PatternError": re.error}
 RAISED = [Instance(_ELSEWHERE.get(name) or getattr(builtins, name)) for name in _EXCEPTIONS.split()]
@@ -111,8 +112,8 @@ class Descriptors:
     def complete(self) -> None:
         """Describes what the described types hold, and the bases of exceptions."""
         done = 0
-        for each in RAISED:
-            self.pointer(each)
+        for raised in RAISED:
+            self.pointer(raised)
         while done < len(self.names):
             waiting, done = list(self.names)[done:], len(self.names)
             for type_ in waiting:
@@ -192,9 +193,13 @@ class Descriptors:
         for field in fields:
             each = listed.get(field.name)
             uses = (each.compare, each.repr) if each else (records.is_named_tuple(cls),) * 2
-            rows.append(
-                f"    {{{c_string(field.name)}, {self.pointer(field.type)}, {field.slot}, {', '.join(map(str, uses)).lower()}}},"
+            row = (
+                c_string(field.name),
+                self.pointer(field.type),
+                field.slot,
+                *(str(use).lower() for use in uses),
             )
+            rows.append(f"    {{{', '.join(map(str, row))}}},")
             slots = max(slots, field.slot + 1)
         table = {"fields": f"{name}_fields", "count": len(rows), "slots": slots} if rows else {}
         values = ", ".join(f".{key} = {value}" for key, value in {**table, **said}.items())

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from collections.abc import Iterator as Iterating
 from contextlib import contextmanager
+from functools import partial
 from types import GeneratorType
 
 from bindgen.compiler.script import variables
@@ -132,13 +133,16 @@ def dispatch(f: Frame, value: Value, action: Callable[[Value], Value]) -> Value:
     kinds = sorted(possible(f, value.type), key=lambda each: each == NONE)
     if len(kinds) == 2 and kinds[1] == NONE:
         return _unless_none(f, value, kinds[0], action)
-    choice, refused = Choice(f, exact=True), []
+    choice = Choice(f, exact=True)
+    refused: list[tuple[Type, Mismatch]] = []
+
+    def take(kind: Type, condition: str) -> None:
+        choice.option(condition, lambda: action(narrowed(f, value, kind)))
+
     for kind in kinds:
         last = kind is kinds[-1] and not refused and value.type != ANY
         condition = "true" if last else test(f, value, kind)
-        if mismatch_ := _attempt(
-            f, lambda: choice.option(condition, lambda: action(narrowed(f, value, kind)))
-        ):  # noqa: B023
+        if mismatch_ := _attempt(f, partial(take, kind, condition)):
             refused.append((kind, mismatch_))
     if len(refused) == len(kinds) and (value.type != ANY or f.trying):
         raise refused[0][1]

@@ -21,7 +21,7 @@ def is_set(f: Frame, owner: Value, name: str) -> str:
 
 
 def read(f: Frame, owner: Value, name: str, missing: str | None, borrow: bool = False) -> Value:
-    """`missing` raises if it has no value, unless it must have one. To `borrow`, nothing may run meanwhile."""
+    """`missing` raises if it has no value. To `borrow` it, no other code may run meanwhile."""
     field = records.fields_of(f.program, owner.type).get(name)
     if not field or field.type == NEVER:
         f.fail(missing or 'py_raise(cx, &py_AttributeError, "an attribute has no value")')

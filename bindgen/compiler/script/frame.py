@@ -10,7 +10,7 @@ from bindgen.compiler.script.code import Code, Label, raising
 from bindgen.compiler.script.definitions import Definition
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.problems import Mismatch
-from bindgen.compiler.script.types import Held, Type
+from bindgen.compiler.script.types import Type
 from bindgen.compiler.script.values import Value
 from bindgen.model.problems import Location
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class Version:
-    """A function for certain types of arguments. A `lenient` one raises where it would otherwise be refused."""
+    """A function for certain types of arguments. A `lenient` one raises where others are refused."""
 
     definition: Definition
     types: tuple[Type, ...]
@@ -130,7 +130,7 @@ class Frame(Code):
         """As a `py_value`."""
         if value.boxed or value.counted:
             return f"py_of({value.boxed or value})"
-        return f"py_of_{'bool' if value.type.held is Held.BOOL else 'int' if value.type.held is Held.INT else 'float'}({value})"
+        return f"py_of_{value.type.held.name.lower()}({value})"
 
     def locate(self) -> str:
         if self.definition.in_library:

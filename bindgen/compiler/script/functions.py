@@ -47,9 +47,7 @@ def _begin(f: Frame, parameters: dict[str, Type]) -> None:
                 f.emit(f"py_retain({place});")
             else:
                 f.borrowed.add(place)
-        f.emit(
-            lambda name=name: f"{f.variable(f'{name} set', Held.BOOL)} = true;" if name in f.flagged else ""
-        )  # type: ignore[misc]
+        variables.flag(f, name, True)
     if f.version in f.known.about("recursive") and not f.resumable:
         f.check("PY_TOO_DEEP(cx)")
     if f.known.about(("captured", f.version)):
@@ -60,6 +58,11 @@ def _begin(f: Frame, parameters: dict[str, Type]) -> None:
                 fields.write(
                     f, variables.own_scope(f), name, Value(type_, f.variable(name, type_.held)), new=True
                 )
+
+
+def _head(result: str, name: str, parameters: list[Value]) -> str:
+    listed = "".join(f", {each.type.held.c} {each}" for each in parameters)
+    return f"PY_FUNCTION {result} {name}(py_context *cx{listed})"
 
 
 def _indented(lines: list[str]) -> list[str]:
@@ -82,7 +85,7 @@ def _declared(f: Frame, without: set[str]) -> list[str]:
 
 def _function(f: Frame, name: str, parameters: dict[str, Type], places: dict[str, str]) -> Written:
     result = result_of(f).held.c
-    head = f"PY_FUNCTION {result} {name}({', '.join(['py_context *cx', *(f'{type_.held.c} {places[each]}' for each, type_ in parameters.items())])})"
+    head = _head(result, name, [Value(type_, places[each]) for each, type_ in parameters.items()])
     body = f.text()
     failure = [f"{f.exit.name}:;", f.locate(), *f.releases(0, f.deepest)] if f.exit.jumps else []
     owned = [
@@ -118,7 +121,7 @@ def _generator(f: Frame, name: str, parameters: dict[str, Type], places: dict[st
         "return false;",
     ]
     arguments = {each: Value(type_, f"argument{at}") for at, (each, type_) in enumerate(parameters.items())}
-    head = f"PY_FUNCTION py_ref {name}({', '.join(['py_context *cx', *(f'{value.type.held.c} {value}' for value in arguments.values())])})"
+    head = _head("py_ref", name, list(arguments.values()))
     start = [
         f"py_ref self = py_record_new(cx, &{name}_type);",
         "if (!self) return NULL;",

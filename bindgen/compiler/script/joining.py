@@ -1,7 +1,7 @@
 """The type that holds the values of two others."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import reduce
 
 from bindgen.compiler.script.types import (
     ANY,
@@ -55,8 +55,11 @@ def join(a: Type, b: Type, exact: bool = False) -> Type:
     return bounded(union(*found))
 
 
-def join_all(types: "list[Type] | tuple[Type, ...]", exact: bool = True) -> Type:
-    return reduce(lambda a, b: join(a, b, exact), types, NEVER)
+def join_all(types: Iterable[Type], exact: bool = True) -> Type:
+    found: Type = NEVER
+    for each in types:
+        found = join(found, each, exact)
+    return found
 
 
 def plain(type_: Type) -> Type:

@@ -13,6 +13,7 @@ from bindgen.compiler.script.types import (
     Type,
     members,
     parts,
+    python_class,
     with_parts,
 )
 
@@ -44,7 +45,7 @@ class Knowledge:
 
     def sited(self, type_: Container, site: Hashable) -> Type:
         """The type of a container that is made at `site`, given what is stored in it later."""
-        site = site, type(type_), getattr(type_, "python", None)
+        site = site, python_class(type_).__name__
         exact = isinstance(type_, Dict)
         held = [join(part, self.get(site, at), exact) for at, part in enumerate(parts(type_))]
         return with_parts(replace(type_, sites=frozenset([site])), held)

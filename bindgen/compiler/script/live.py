@@ -60,7 +60,11 @@ def stand_in(value: Any) -> Any:
 
 def is_static(value: object) -> bool:
     """Whether it is used only for what it is, and holds no state."""
-    if value is NotImplemented or value is Ellipsis or isinstance(value, _KNOWN) or inspect.isroutine(value):
+    if (
+        any(value is each for each in (NotImplemented, Ellipsis, sys.stdout, sys.stderr))
+        or isinstance(value, _KNOWN)
+        or inspect.isroutine(value)
+    ):
         return True
     foreign = is_foreign(type(value)) and isinstance(value, Hashable)
     return foreign and (callable(value) or type(value).__module__.startswith(("typing", "numpy.dtypes")))
@@ -130,7 +134,7 @@ class Live:
         if depth > DEEPEST_TYPE - 2:
             self._read_dynamic(values, site)
             return ANY
-        groups: dict[Hashable, list[Any]] = collections.defaultdict(list)
+        groups: dict[object, list[Any]] = collections.defaultdict(list)
         for value in values:
             value = value if type(value) in SIMPLE else self.stand_in(value)
             groups[
@@ -153,7 +157,7 @@ class Live:
         cls = type(first := group[0])
 
         def held(role: Hashable, values: list[Any]) -> Type:
-            return self._of_all(values, (site, cls, role), depth)
+            return self._of_all(values, (site, cls.__name__, role), depth)
 
         def sited(type_: Container) -> Type:
             return replace(type_, sites=frozenset([site]))

@@ -40,9 +40,9 @@ def call(f: Frame, key: Hashable, arguments: Sequence[Value], keywords: Keywords
     if key in FOLDS and not spread and (folded := _folded(f, key, arguments, keywords)):
         return folded
     for rule in INTRINSICS.get(key, ()):
-        if (not spread or getattr(rule, "spreads", False)) and _takes(rule, [f, *arguments], keywords):
-            if found := rule(f, *arguments, **keywords):
-                return typing.cast("Value", found)
+        suits = (not spread or getattr(rule, "spreads", False)) and _takes(rule, [f, *arguments], keywords)
+        if suits and (found := rule(f, *arguments, **keywords)):
+            return found
     candidates = [each for each in IMPLEMENTATIONS.get(key, ()) if _takes(each, arguments, keywords, spread)]
     for each in candidates:
         if not _unsuited(each, arguments, keywords):

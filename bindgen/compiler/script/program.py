@@ -9,7 +9,7 @@ import threading
 from collections.abc import Hashable, Sequence
 from types import FunctionType
 
-from bindgen.compiler.script import entries, functions, library, operations, records
+from bindgen.compiler.script import entries, functions, hooks, library, operations, records, translation
 from bindgen.compiler.script.code import identifier
 from bindgen.compiler.script.compiled import Compiled, Entry, Request
 from bindgen.compiler.script.constants import Constants
@@ -78,13 +78,13 @@ class Program:
     def version(
         self, definition: Definition, types: Sequence[Type], outer: Version | None, lenient: bool
     ) -> Version:
-        """The library's functions are kept apart by where their arguments were made, so as not to mix them."""
+        """The library's are also kept apart by where their arguments were made."""
         types = tuple(map(bounded, types))
         apart = definition.in_library and all(frame.definition is not definition for frame in self.frames)
         key = definition, types, outer, lenient, tuple(map(sites_of, types)) if apart else None
         if key not in self._versions:
             if len(self._versions) >= MOST_VERSIONS:
-                cause = f"the code needs more than {MOST_VERSIONS:,} functions, counting each for each set of types"
+                cause = f"the code needs over {MOST_VERSIONS:,} functions, one for each set of types"
                 raise BindgenError(Problem(cause, "compile a smaller part of it", self.location))
             self._versions[key] = Version(definition, types, outer, lenient)
         version = self._versions[key]
@@ -138,7 +138,7 @@ class Program:
             while self._waiting:
                 self._compile(self._waiting.pop())
             for each in classes:
-                self.descriptors.hooks[each] = entries.hooks(self, each)
+                self.descriptors.hooks[each] = hooks.hooks(self, each)
 
     @staticmethod
     def unsettled(location: Location) -> BindgenError:
@@ -191,7 +191,7 @@ def _settled(program: Program, requests: Sequence[Request]) -> Compiled:
 
 
 def _compiled(program: Program, found: list[Entry]) -> Compiled:
-    source = entries.source(program, found)
+    source = translation.source(program, found)
     types = tuple(program.descriptors.names)
     fields = {
         each.python: tuple(records.fields_of(program, each).values())

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from bindgen.compiler.script.values import Value
 
 Rule = TypeVar("Rule", bound="Callable[..., Value | None]")
 
-INTRINSICS: dict[Hashable, list[Callable[..., Any]]] = defaultdict(list)
-FORMS: dict[Hashable, Callable[..., Any]] = {}
+INTRINSICS: "dict[Hashable, list[Callable[..., Value | None]]]" = defaultdict(list)
+FORMS: "dict[Hashable, Callable[..., Value | None]]" = {}
 
 # The key for calling an op, which is then the first argument. Its live object is that value's `constant`.
 OP = "op"

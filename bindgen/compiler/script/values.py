@@ -70,6 +70,9 @@ def number(value: float) -> Value:
     return Value(FLOAT, f"(-{code})" if math.copysign(1, value) < 0 else code, value)
 
 
+FALSE = number(False)
+
+
 def c_string(text: str | bytes) -> str:
     data = text.encode(errors="backslashreplace") if isinstance(text, str) else text
     plain = [chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}" for byte in data]

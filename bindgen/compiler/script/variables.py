@@ -25,8 +25,13 @@ OUTER, SCOPE = "<outer>", "<scope>"
 def bind(f: Frame, name: str, value: Value, last_use: bool = True) -> None:
     """Assigns only the C variable."""
     _write(f, name, value, last_use)
-    f.emit(lambda: f"{f.variable(f'{name} set', Held.BOOL)} = true;" if name in f.flagged else "")
+    flag(f, name, True)
     f.names = {**f.reached(), name: Binding(Source(name, value.type), value.type)}
+
+
+def flag(f: Frame, name: str, bound: bool) -> None:
+    """Records whether it has a value, if that turns out to be in doubt anywhere."""
+    f.emit(lambda: f"{f.variable(f'{name} set', Held.BOOL)} = {int(bound)};" if name in f.flagged else "")
 
 
 def _write(f: Frame, name: str, value: Value, last_use: bool) -> None:
@@ -42,7 +47,7 @@ def _write(f: Frame, name: str, value: Value, last_use: bool) -> None:
 def forget(f: Frame, name: str) -> None:
     if name in f.reached() and f.reached()[name].source.type.held is Held.REF:
         f.emit(f"PY_CLEAR({f.variable(name, Held.REF)});")
-    f.emit(lambda: f"{f.variable(f'{name} set', Held.BOOL)} = false;" if name in f.flagged else "")
+    flag(f, name, False)
     f.names = {other: binding for other, binding in f.reached().items() if other != name}
 
 

@@ -128,7 +128,13 @@ def adder(n: int) -> Callable[[int], int]:
 
 
 def functions(x: int, which: str) -> int:
-    table = {"double": lambda v: v * 2, "add": adder(5), "abs": abs, "fib": fibonacci, "base": partial(max, 3)}
+    table = {
+        "double": lambda v: v * 2,
+        "add": adder(5),
+        "abs": abs,
+        "fib": fibonacci,
+        "base": partial(max, 3),
+    }
     return table[which](x)
 
 
@@ -234,7 +240,7 @@ def cached(n: int) -> int:
 
 
 def formatted(x: float, n: int, s: str) -> str:
-    return f"{x} {x:8.3f} {n:>{n}} {s!r} {n=} {[x, n]} {math.pi:.2e} " + "%s/%d" % (s, n)  # noqa: UP031
+    return f"{x} {x:8.3f} {n:>{n}} {s!r} {n=} {[x, n]} {math.pi:.2e} " + "%s/%d" % (s, n)
 
 
 def chained(a: int, b: float, c: int) -> tuple[bool, bool, bool]:

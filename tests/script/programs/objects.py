@@ -220,7 +220,11 @@ def versions(texts: list[str]) -> tuple[str, int, bool]:
 
 
 def state(word: str) -> tuple[int, float, str]:
-    return VOCABULARY(word), SETTINGS["size"] * SETTINGS["scale"], SETTINGS["names"][1] + str(SETTINGS["inner"])
+    return (
+        VOCABULARY(word),
+        SETTINGS["size"] * SETTINGS["scale"],
+        SETTINGS["names"][1] + str(SETTINGS["inner"]),
+    )
 
 
 def collected(words: list[str]) -> tuple[list[tuple[str, int]], dict[str, list[str]], list[int], list[str]]:
@@ -250,7 +254,11 @@ def distances(edges: list[tuple[int, int]]) -> dict[int, int]:
 
 def flatten(value: Any, path: str = "") -> dict[str, Any]:
     if isinstance(value, dict):
-        return {key: each for name, inner in value.items() for key, each in flatten(inner, f"{path}.{name}").items()}
+        return {
+            key: each
+            for name, inner in value.items()
+            for key, each in flatten(inner, f"{path}.{name}").items()
+        }
     if isinstance(value, list | tuple):
         found = {}
         for at, inner in enumerate(value):
@@ -270,11 +278,11 @@ def matrix(n: int) -> list[list[float]]:
     for i in range(n):
         for j in range(n):
             rows[i][j] += i / (j + 1)
-    return [list(column) for column in zip(*rows)]  # noqa: B905
+    return [list(column) for column in zip(*rows)]
 
 
 def columns(pairs: list[tuple[str, int]]) -> tuple[str, int]:
-    names, numbers = zip(*pairs)  # noqa: B905
+    names, numbers = zip(*pairs)
     return "".join(names), max(numbers)
 
 

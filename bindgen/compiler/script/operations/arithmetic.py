@@ -8,7 +8,7 @@ from bindgen.compiler.script.conversions import convert, fresh
 from bindgen.compiler.script.dispatch import dispatch
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import is_tuple, join_all, plain
-from bindgen.compiler.script.operations import building, iteration
+from bindgen.compiler.script.operations import building, comparisons, iteration
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.registry import intrinsic
 from bindgen.compiler.script.types import (
@@ -19,15 +19,13 @@ from bindgen.compiler.script.types import (
     NONE,
     NUMBERS,
     STR,
-    Array,
     Function,
     List,
-    Scalar,
     Tuple,
     parts,
     python_class,
 )
-from bindgen.compiler.script.values import Spread, Value, number
+from bindgen.compiler.script.values import FALSE, Spread, Value, number
 
 OPERATORS: dict[type, tuple[str, str]] = {
     ast.Add: ("+", "add"),
@@ -87,12 +85,8 @@ def _binary(f: Frame, op: type, a: Value, b: Value, in_place: bool) -> Value:
     if a.type in NUMBERS and b.type in NUMBERS and (found := numbers(f, symbol, a, b)):
         return found
     attempts = [(a, f"__i{name}__", b)] * in_place + [(a, f"__{name}__", b), (b, f"__r{name}__", a)]
-    for this, method, other in attempts[
-        :: -1 if isinstance(b.type, Array | Scalar) and a.type in NUMBERS else 1
-    ]:
-        if calls.has_method(this.type, method) and (
-            found := calls.method(f, this, method, other)
-        ).type != Function(NotImplemented):
+    for attempt in attempts:
+        if found := comparisons.special(f, *attempt):
             return found
     if plain(a.type) in NUMBERS and plain(b.type) in NUMBERS and (found := numbers(f, symbol, a, b)):
         return found
@@ -240,7 +234,7 @@ def power(f: Frame, base: Value, exp: Value, mod: Value | None = None) -> Value:
 
 
 @intrinsic(int)
-def integer(f: Frame, value: Value = number(0), /) -> Value | None:
+def integer(f: Frame, value: Value = FALSE, /) -> Value | None:
     if plain(value.type) == FLOAT:
         return f.run(INT, f"py_truncate(cx, {value})")
     if calls.has_method(value.type, "__int__"):
@@ -249,7 +243,7 @@ def integer(f: Frame, value: Value = number(0), /) -> Value | None:
 
 
 @intrinsic(float)
-def floating(f: Frame, value: Value = number(0), /) -> Value | None:
+def floating(f: Frame, value: Value = FALSE, /) -> Value | None:
     if value.constant in ("inf", "-inf", "nan"):
         return number(float(value.constant))
     if calls.has_method(value.type, "__float__"):

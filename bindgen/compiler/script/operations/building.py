@@ -107,9 +107,8 @@ def set_of(f: Frame, items: Sequence[Value]) -> Value:
 
 def dict_of(f: Frame, pairs: Sequence[tuple[Value | None, Value]]) -> Value:
     """With no key, a value is a dict whose pairs are added."""
-    keys, values = (
-        [pair[at].type if pair[0] else _part(pair[1].type, at) for pair in pairs] for at in (0, 1)
-    )  # type: ignore[union-attr]
+    keys = [key.type if key else _part(value.type, 0) for key, value in pairs]
+    values = [value.type if key else _part(value.type, 1) for key, value in pairs]
     result = empty(f, Dict(_joined(keys), _joined(values)))
     for key, value in pairs:
         if key:
@@ -125,18 +124,14 @@ def _part(mapping: Type, at: int) -> Type:
 
 def add(f: Frame, container: Value, item: Value, last_use: bool = False) -> None:
     """To a list or a set."""
-    if parts(container.type)[0] == ANY:
-        item = _dynamic(f, item)
-    else:
-        item = storable(f, container.type, 0, item)
+    item = _dynamic(f, item) if parts(container.type)[0] == ANY else storable(f, container.type, 0, item)
     if isinstance(container.type, List) and container.type.item != ANY:
         f.check(
             f"!py_list_push(cx, {container}, PY_{item.type.held.member.upper()}({f.owned(item, last_use)}))"
         )
     else:
-        f.emit(
-            f"py_{'list_append' if isinstance(container.type, List) else 'set_add'}(cx, {container}, {f.any(item)});"
-        )
+        function = "py_list_append" if isinstance(container.type, List) else "py_set_add"
+        f.emit(f"{function}(cx, {container}, {f.any(item)});")
         f.check()
 
 

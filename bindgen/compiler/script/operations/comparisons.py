@@ -34,7 +34,7 @@ from bindgen.compiler.script.types import (
     python_class,
     without_none,
 )
-from bindgen.compiler.script.values import CLASS_OF, Value, number
+from bindgen.compiler.script.values import CLASS_OF, FALSE, Value, number
 
 # The symbol, the method, and the method of the other operand.
 ORDERS: dict[type, tuple[str, str, str]] = {
@@ -52,7 +52,7 @@ def negation(value: Value) -> Value:
 
 
 @intrinsic(bool)
-def truth(f: Frame, value: Value = number(False), /) -> Value:
+def truth(f: Frame, value: Value = FALSE, /) -> Value:
     type_ = plain(value.type)
     if value.known and (type_ in (*NUMBERS, STR, BYTES, NONE) or isinstance(type_, Function)):
         return number(bool(value.constant))
@@ -84,9 +84,8 @@ def compare(f: Frame, op: type, a: Value, b: Value) -> Value:
             and isinstance(this.type, Instance)
             and (method == "eq" or classes.member(this.type.python, "__ne__") is classes.MISSING)
         )
-        if calls.has_method(this.type, f"__{method}__") and not through_hook:
-            if (found := calls.method(f, this, f"__{method}__", other)).type != Function(NotImplemented):
-                return found
+        if not through_hook and (answer := special(f, this, f"__{method}__", other)):
+            return answer
     if plain(a.type) in NUMBERS and plain(b.type) in NUMBERS:
         return _numbers(f, op, a, b)
     if a.type == b.type and a.type in (STR, BYTES):
@@ -115,6 +114,12 @@ def compare(f: Frame, op: type, a: Value, b: Value) -> Value:
                 expose(f, Tuple((a.type, b.type)))
         found = f.run(BOOL, f"py_equal(cx, {f.any(a)}, {f.any(b)})")
     return found if op is ast.Eq else negation(found)
+
+
+def special(f: Frame, this: Value, method: str, other: Value) -> Value | None:
+    """An operator's method, unless there is none or it declines."""
+    found = calls.method(f, this, method, other) if calls.has_method(this.type, method) else None
+    return found if found and found.type != Function(NotImplemented) else None
 
 
 def _numbers(f: Frame, op: type, a: Value, b: Value) -> Value:

@@ -14,7 +14,7 @@ from bindgen.compiler.script.operations import building, comparisons, subscripts
 from bindgen.compiler.script.registry import form, intrinsic
 from bindgen.compiler.script.syntax import loops
 from bindgen.compiler.script.types import BOOL, INT, NEVER, NONE, Dict, Function, List, Set, Tuple, parts
-from bindgen.compiler.script.values import NOTHING, Spread, Value, number
+from bindgen.compiler.script.values import NOTHING, Spread, Value
 
 _LISTS = (list, deque)
 
@@ -69,8 +69,8 @@ def _register_mapping(python: type) -> None:
 
 for _python in (*_LISTS, set, frozenset):
     _register_collection(_python)
-for _python in (dict, OrderedDict, Counter, defaultdict):
-    _register_mapping(_python)
+for _mapping in (dict, OrderedDict, Counter, defaultdict):
+    _register_mapping(_mapping)
 
 
 @intrinsic(tuple)
@@ -104,8 +104,8 @@ def insert(f: Frame, self: Value, at: Value, item: Value, /) -> Value:
 
 
 @intrinsic(*_methods("pop", *_LISTS))
-def pop(f: Frame, self: Value, at: Value = number(-1), /) -> Value:
-    _done(f, f"slot = py_list_pop(cx, {self}, {convert(f, at, INT)})")
+def pop(f: Frame, self: Value, at: Value | None = None, /) -> Value:
+    _done(f, f"slot = py_list_pop(cx, {self}, {convert(f, at, INT) if at else -1})")
     return loaded(f, parts(self.type)[0], "slot", f"{self}->type->item", owned=True)
 
 

@@ -33,6 +33,7 @@ from bindgen.compiler.script.types import (
     List,
     Set,
     Tuple,
+    members,
     python_class,
     union,
 )
@@ -106,9 +107,9 @@ def is_callable(f: Frame, value: Value, /) -> Value:
         f,
         value,
         lambda each: number(
-            callable(each.constant) if each.known else issubclass(python_class(each.type), abc.Callable)
+            callable(each.constant) if each.known else "__call__" in dir(python_class(each.type))
         ),
-    )  # type: ignore[arg-type]
+    )
 
 
 @intrinsic(type)
@@ -117,8 +118,8 @@ def class_of(f: Frame, value: Value, /) -> Value:
     if value.type == ANY or is_builtin_exception(cls):
         return Value(CLASS_OF, value.code)
     if is_open(value.type) and not all(
-        isinstance(each, Instance) and not is_builtin_exception(each.python) for each in value.type.members
-    ):  # type: ignore[attr-defined]
+        isinstance(each, Instance) and not is_builtin_exception(each.python) for each in members(value.type)
+    ):
         return Value(CLASS_OF, value.code)
     return dispatch(f, value, lambda each: static(f, python_class(each.type)))
 

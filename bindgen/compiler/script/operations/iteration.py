@@ -212,9 +212,8 @@ def over_range(f: Frame, bounds: list[Value], backwards: bool) -> Cursor:
         return count
     f.require(f"{stride} == 0", ValueError, "range() arg 3 must not be zero")
     left, by = f.counter(f"(int64_t)py_steps({start}, {stop}, {stride})"), f.counter(stride)
-    at = f.counter(
-        f"(int64_t)((uint64_t){start} + {f'(uint64_t){left} * (uint64_t){by}' if backwards else f'-(uint64_t){by}'})"
-    )
+    before = f"(uint64_t){left} * (uint64_t){by}" if backwards else f"-(uint64_t){by}"
+    at = f.counter(f"(int64_t)((uint64_t){start} + {before})")
 
     def step(end: Label) -> Value:
         f.jump(end, f"!{left}")
@@ -244,7 +243,7 @@ def zipped(f: Frame, inners: list[Cursor], strict: Value | None) -> Cursor:
         if not checked:
             return building.unmade([inner(end) for inner in inners])
         spent, short = f.label(), f.label()
-        items = []
+        items: list[Value] = []
         try:
             for inner in inners:
                 items.append(inner(short if items else spent))

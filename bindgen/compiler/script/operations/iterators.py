@@ -10,7 +10,7 @@ from bindgen.compiler.script.operations import arithmetic, comparisons, iteratio
 from bindgen.compiler.script.registry import form, intrinsic
 from bindgen.compiler.script.syntax import expressions, loops
 from bindgen.compiler.script.types import Iterator, parts
-from bindgen.compiler.script.values import Spread, Value, number
+from bindgen.compiler.script.values import FALSE, Spread, Value, number
 
 
 @form(any, all)
@@ -70,14 +70,15 @@ def _names(first: int, count: int) -> str:
 
 
 @intrinsic(zip)
-def zipped(f: Frame, *sources: Value, strict: Value = number(False)) -> Value | None:
+def zipped(f: Frame, *sources: Value, strict: Value = FALSE) -> Value | None:
     if len(sources) == 1 and isinstance(sources[0], Spread):
         rows = Value(sources[0].type, sources[0].code)
         types = iteration.fixed_types(f, parts(rows.type)[0])
         if types is None:
             return calls.use(f, iterators.transposed, rows, strict)
         columns = "".join(f"\n  yield tuple([row[{at}] for row in a0])" for at in range(len(types)))
-        text = f"def columns(a0):\n if not a0: raise ValueError('zip() is given no rows')\n return ({''.join(f'tuple([row[{at}] for row in a0]), ' for at in range(len(types)))})"
+        items = "".join(f"tuple([row[{at}] for row in a0]), " for at in range(len(types)))
+        text = f"def columns(a0):\n if not a0: raise ValueError('not enough values')\n return ({items})"
         if (
             isinstance(f.statement, ast.Assign)
             and f.statement.value is f.node

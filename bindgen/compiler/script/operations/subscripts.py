@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bindgen.compiler.script import calls
-from bindgen.compiler.script.constants import static
+from bindgen.compiler.script.constants import constant, static
 from bindgen.compiler.script.conversions import convert, fresh, loaded, storable
 from bindgen.compiler.script.dispatch import Choice, dispatch, is_open
 from bindgen.compiler.script.frame import Closure, Frame
@@ -29,6 +29,8 @@ from bindgen.compiler.script.types import (
     python_class,
 )
 from bindgen.compiler.script.values import NOTHING, SLICE, Value, number
+
+_OUTSIDE = "list assignment index out of range"
 
 
 def is_plain(type_: Type) -> bool:
@@ -65,7 +67,8 @@ def held(f: Frame, mapping: Value, pair: str, part: int = 1) -> Value:
 def position(f: Frame, container: Value, key: Value) -> Value:
     if key.type != ANY and not any(plain(each) in (INT, BOOL, NONE) for each in members(key.type)):
         raise Mismatch(
-            f"indices of a '{python_class(container.type).__name__}' must be integers or slices, not {python_class(key.type).__name__}"
+            f"{python_class(container.type).__name__} indices must be integers or slices, "
+            f"not '{python_class(key.type).__name__}'"
         )
     return convert(f, key, INT)
 
@@ -114,12 +117,10 @@ def _get(f: Frame, container: Value, key: Value, borrow: bool) -> Value:
     type_ = container.type
     if calls.has_method(type_, "__getitem__"):
         return calls.method(f, container, "__getitem__", key)
+    if isinstance(type_, Function) and hasattr(type_.python, "_member_map_"):
+        return get(f, constant(f, container.constant._member_map_), key)
     if isinstance(type_, Function) and key.known:
-        return (
-            static(f, type_.python[key.constant])
-            if not hasattr(type_.python, "_member_map_")
-            else calls.use(f, getattr, container, key)
-        )  # type: ignore[index]
+        return static(f, container.constant[key.constant])
     if isinstance(type_, Dict):
         return _look_up(f, container, key)
     if type_ in (STR, BYTES):
@@ -135,7 +136,8 @@ def _get(f: Frame, container: Value, key: Value, borrow: bool) -> Value:
     size = f"PY_LIST_OF({container})->size"
     if key.type == SLICE:
         return fresh(f, f.run(type_, f"py_list_slice(cx, {container}, {span(f, container, key, size)})"))
-    slot = f"PY_LIST_OF({container})->items[{_checked(f, container, key, size, f'{type_.python.__name__} index out of range')}]"
+    at = _checked(f, container, key, size, f"{type_.python.__name__} index out of range")
+    slot = f"PY_LIST_OF({container})->items[{at}]"
     if borrow and type_.item.held is Held.REF and type_.item not in (ANY, NEVER, NONE):
         return Value(type_.item, f"{slot}.o")
     return loaded(f, type_.item, slot, f"{container}->type->item")
@@ -226,14 +228,13 @@ def _put(f: Frame, container: Value, key: Value, value: Value) -> Value:
         f.emit(f"py_list_assign(cx, {container}, {span(f, container, key, size)}, {value});")
         f.check()
     elif item == ANY:
-        f.emit(
-            f"py_list_set(cx, {container}, {position(f, container, key)}, {building.stored(f, container, 0, value)});"
-        )
+        at = position(f, container, key)
+        f.emit(f"py_list_set(cx, {container}, {at}, {building.stored(f, container, 0, value)});")
         f.check()
     else:
         value = storable(f, container.type, 0, value)
         f.emit(f"py_will_change(cx, {container});")
-        at = _checked(f, container, key, size, "list assignment index out of range")
+        at = _checked(f, container, key, size, _OUTSIDE)
         place = f"PY_LIST_OF({container})->items[{at}].{item.held.member}"
         f.emit(f"py_replace(cx, &{place}, {f.owned(value)});" if value.counted else f"{place} = {value};")
     return NOTHING
@@ -254,7 +255,7 @@ def delete(f: Frame, container: Value, key: Value) -> None:
             chosen = (
                 span(f, each, key, size)
                 if key.type == SLICE
-                else f"(py_span){{{_checked(f, each, key, size, 'list assignment index out of range')}, 1, 1}}"
+                else f"(py_span){{{_checked(f, each, key, size, _OUTSIDE)}, 1, 1}}"
             )
             f.emit(f"py_list_delete(cx, {each}, {chosen});")
         return NOTHING

@@ -25,9 +25,8 @@ def throw(f: Frame, error: Value, cause: Value | None = None) -> NoReturn:
         if not issubclass(python_class(each.type), BaseException):
             raise Mismatch("exceptions must derive from BaseException")
         if cause:
-            f.emit(
-                f"py_will_change(cx, {each}); py_replace(cx, &PY_FIELD({each}, PY_ERROR_CAUSE).o, {f.owned(cause)});"
-            )
+            f.emit(f"py_will_change(cx, {each});")
+            f.emit(f"py_replace(cx, &PY_FIELD({each}, PY_ERROR_CAUSE).o, {f.owned(cause)});")
         f.fail(f"cx->error = {f.owned(each)}")
 
     dispatch(f, error, raised)

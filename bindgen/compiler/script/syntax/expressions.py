@@ -46,12 +46,12 @@ def evaluate(f: Frame, node: ast.expr, borrow: bool = False) -> Value:
 
 def _evaluate(f: Frame, node: ast.expr, borrow: bool) -> Value:
     match node:
-        case ast.Constant(value):
-            return constant(f, value)
+        case ast.Constant(literal):
+            return constant(f, literal)
         case ast.Name(name):
             return variables.read(f, name)
         case ast.NamedExpr(target, source):
-            variables.assign(f, target.id, value := evaluate(f, source), last_use=False)
+            variables.assign(f, target.id, evaluate(f, source), last_use=False)
             return variables.read(f, target.id)
         case ast.Attribute(owner, name):
             return classes.attribute(
@@ -90,15 +90,15 @@ def _evaluate(f: Frame, node: ast.expr, borrow: bool) -> Value:
             return building.dict_of(
                 f,
                 [
-                    (key and evaluate(f, key), evaluate(f, each))
+                    (evaluate(f, key) if key else None, evaluate(f, each))
                     for key, each in zip(keys, values, strict=True)
                 ],
             )
         case ast.ListComp() | ast.SetComp() | ast.DictComp():
             return loops.comprehension(f, node)
         case ast.GeneratorExp():
-            source = evaluate(f, node.generators[0].iter)
-            return calls.call(f, function(f, node), source)
+            first = evaluate(f, node.generators[0].iter)
+            return calls.call(f, function(f, node), first)
         case ast.Lambda():
             return function(f, node)
         case ast.JoinedStr(pieces):
@@ -270,12 +270,13 @@ def callee(f: Frame, node: ast.Call) -> tuple[Value | None, str | None]:
 
 
 def call(f: Frame, node: ast.Call, called: Value | None, name: str | None) -> Value:
-    if called and not name and isinstance(called.type, Function) and (rule := FORMS.get(called.type.python)):
-        if found := rule(f, called.type.python, node):
-            return found  # type: ignore[no-any-return]
-    if called and name == "join" and called.type == STR and len(node.args) == 1 and not node.keywords:
-        if isinstance(node.args[0], ast.GeneratorExp):
-            return calls.method(f, called, name, loops.collected(f, node.args[0]))
+    if called and not name and isinstance(called.type, Function):
+        rule = FORMS.get(called.type.python)
+        if rule and (found := rule(f, called.type.python, node)):
+            return found
+    generated = len(node.args) == 1 and not node.keywords and isinstance(node.args[0], ast.GeneratorExp)
+    if generated and called and name == "join" and called.type == STR:
+        return calls.method(f, called, name, loops.collected(f, node.args[0]))
     arguments = spread(f, node.args)
     keywords = {each.arg or binding.MORE: evaluate(f, each.value) for each in node.keywords}
     if len(keywords) < len(node.keywords):

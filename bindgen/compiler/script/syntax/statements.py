@@ -54,10 +54,10 @@ def _statement(f: Frame, node: ast.stmt) -> None:
             loops.loop(f, node)
         case ast.Break() | ast.Continue():
             at = max(at for at, each in enumerate(f.blocks) if each.next)
-            target = f.blocks[at].end if isinstance(node, ast.Break) else f.blocks[at].next
+            label = f.blocks[at].end if isinstance(node, ast.Break) else f.blocks[at].next
             exceptions.leave(f, at + 1)
-            assert target
-            f.jump(target)
+            assert label
+            f.jump(label)
         case ast.Raise():
             exceptions.raise_(f, node)
         case ast.Assert(test, message):
@@ -122,7 +122,7 @@ def give_back(f: Frame, value: Value) -> None:
 def _yield(f: Frame, value: Value) -> None:
     if not all(each.may_yield for each in f.blocks):
         raise Unsupported(
-            "yield is inside a `finally`, or a `with` of your own, which would not run if the generator were dropped",
+            "yield is guarded by a `finally` or a `with`, which would not run if the generator were dropped",
             "collect a list instead",
         )
     value = convert(f, value, f.known.learn("results", f.version, value.type))
