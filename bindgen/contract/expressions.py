@@ -144,7 +144,7 @@ class _Reader:
         match type(node).__name__:
             case "ID":
                 return self._name(node.name)
-            case "Constant" if node.type.endswith("int"):
+            case "Constant" if node.type.endswith("int") and node.value[0].isdigit():
                 digits = node.value.rstrip("uUlL")
                 return e.Number(int(digits[:80], 8 if re.fullmatch(r"0[0-7]+", digits) else 0))
             case "UnaryOp" if node.op == "sizeof" and type(node.expr).__name__ == "ID":

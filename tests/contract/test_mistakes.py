@@ -21,6 +21,7 @@ MISTAKES = {
         "raww",
         "`raw`",
     ),
+    "characters": ("[functions.t_pair]\nrequires = \"first > 'ab'\" #!", "a form that", "use integers"),
     "syntax": ("[functions.t_sum #!", "not valid TOML", "syntax"),
     "function": ("[functions.t_summ] #!\nshort = true", "matches no function", "`t_sum`"),
     "one alternative": ('[functions."t_{sum,pear}"] #!', "`t_pear` matches no function", "`t_pair`"),
