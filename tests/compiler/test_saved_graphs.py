@@ -52,6 +52,41 @@ def test_a_damaged_file_is_refused(tmp_path, damage, message):
         compile_file(path, "model", {}, False)
 
 
+def test_tensors_that_share_bytes_are_refused(tmp_path):
+    entry = {"dtype": "U8", "shape": [8], "data_offsets": [0, 8]}
+    header = json.dumps({"__metadata__": {"ndcore.graph": "1"}, "a": entry, "b": entry}).encode()
+    (tmp_path / "model.graph").write_bytes(len(header).to_bytes(8, "little") + header + bytes(8))
+    with pytest.raises(BindgenError, match="its tensors overlap"):
+        compile_file(tmp_path / "model.graph", "model", {}, False)
+
+
+def saved_nodes(path, *nodes):
+    """A graph of one 2 by 2 input, whose output is the first node's."""
+    plain = {"inputs": [0], "outputs": 1, "attributes": {}, "per_batch": {}, "untaped": False}
+    graph = {
+        "inputs": [{"dtype": "float32", "shape": [2, 2], "batched": False}],
+        "constants": [],
+        "nodes": [plain | each for each in nodes],
+        "outputs": [1],
+    }
+    save_file({}, path, {"ndcore.graph": "1", "graph": json.dumps(graph)})
+    return path
+
+
+def test_any_integer_but_zero_is_true(tmp_path):
+    def compiled(keepdims):
+        path = saved_nodes(tmp_path / "model.graph", {"op": "ArgMax", "attributes": {"keepdims": keepdims}})
+        return compile_file(path, "model", {}, False)
+
+    assert compiled(2**40) == compiled(-1) == compiled(1) != compiled(0)
+
+
+def test_nodes_share_the_limit_on_outputs(tmp_path):
+    path = saved_nodes(tmp_path / "model.graph", *[{"op": "Relu", "outputs": 40000}] * 2)
+    with pytest.raises(BindgenError, match=r"node 1 .* the most is 25537"):
+        compile_file(path, "model", {}, False)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

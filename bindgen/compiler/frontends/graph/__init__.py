@@ -57,14 +57,17 @@ def _model(saved: Saved) -> onnx.ModelProto:
             raise Refused(f"value {number} exists only for training")
         return found
 
+    # A few bytes can claim many outputs, so those beyond each node's first share one limit.
+    most = _MOST_OUTPUTS
     for number, node in enumerate(graph["nodes"]):
         op, count = node["op"], node["outputs"]
         w.place = f"{op[:100]} {number}"
         try:
             if op not in TRANSLATIONS:
                 raise Refused("this operation is not supported")
-            if not 0 < count <= _MOST_OUTPUTS:
-                raise Refused(f"it has {count} outputs, and the most is {_MOST_OUTPUTS}")
+            if not 0 < count <= most:
+                raise Refused(f"it has {count} outputs, and the most is {most} at this point of the graph")
+            most -= count - 1
             inputs = [None if each == -1 else value(each) for each in node["inputs"]]
             made = TRANSLATIONS[op](w, Step(w, op, inputs, count, node["attributes"], node["per_batch"]))
         except Refused as refusal:

@@ -112,14 +112,14 @@ def repeat(w: Writer, step: Step) -> Value:
 
 @translates("Trilu")
 def triangle(w: Writer, step: Step) -> Value:
-    return w("Trilu", step[0], step.sizes("k"), upper=step.get("upper"))
+    return w("Trilu", step[0], step.sizes("k"), upper=step.flag("upper"))
 
 
 @translates("Sort", "ArgSort")
 def sort(w: Writer, step: Step) -> Value:
     x, axis = step[0], step.get("axis")
     count = w.shape(x, axis, axis + 1 or None)
-    keys, largest = w.wide(x), step.get("descending")
+    keys, largest = w.wide(x), step.flag("descending")
     if largest and x.dtype.kind == "f":
         keys, largest = w("Neg", x), 0  # NaN still comes last.
     order = w("TopK", keys, count, axis=axis, largest=largest, dtype=INT64, output=1)

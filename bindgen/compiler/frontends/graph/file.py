@@ -50,6 +50,9 @@ def load(path: Path) -> Saved:
         cause = f"this is version {metadata[_FORMAT]} of {_FORMAT}, and this bindgen reads version {_VERSION}"
         raise problem(cause, "use a newer bindgen")
     tensors = {name: _tensor(name, entry, content[start:]) for name, entry in header.items()}
+    # Otherwise a small file could hold the same bytes any number of times.
+    if sum(each.nbytes for each in tensors.values()) > len(content) - start:
+        raise problem("the graph is damaged: its tensors overlap", "save or copy it again")
     if "checksum" in metadata and metadata["checksum"] != str(_checksum(metadata["graph"], tensors)):
         raise problem("the graph is damaged: its checksum is wrong", "save or copy it again")
     return Saved(json.loads(metadata["graph"]), tensors)

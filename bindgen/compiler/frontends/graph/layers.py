@@ -119,7 +119,7 @@ def attention(w: Writer, step: Step) -> Value:
     zero, bias = w.constant(np.zeros((), query.dtype)), None
     if mask:
         bias = w.where(mask, zero, -math.inf) if mask.dtype == BOOL else w.cast(mask, query.dtype)
-    if step.get("is_causal"):
+    if step.flag("is_causal"):
         queries, keys = (w("Range", 0, w.length(each, 2), 1, rank=1) for each in (query, key))
         bias = w.where(w.test("Greater", keys, w.unsqueeze(queries, [1])), -math.inf, bias or zero)
     return w("MatMul", w("Softmax", w("Add", scores, bias) if bias else scores, axis=-1), value)

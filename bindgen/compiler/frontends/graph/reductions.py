@@ -18,7 +18,7 @@ from bindgen.compiler.frontends.graph.writer import (
 
 
 def _over(w: Writer, step: Step, op: str, x: Value, *, keep: bool = False) -> Value:
-    axes, keep = step.get("axes", list(range(x.rank))), keep or bool(step.get("keepdims"))
+    axes, keep = step.get("axes", list(range(x.rank))), keep or step.flag("keepdims")
     return w(op, x, axes, keepdims=int(keep), noop_with_empty_axes=1, rank=x.rank - len(axes) * (not keep))
 
 
@@ -76,7 +76,7 @@ def norm(w: Writer, step: Step) -> Value:
 
 @translates("ArgMax", "ArgMin")
 def position(w: Writer, step: Step) -> Value:
-    x, axis, keep = w.wide(step[0]), step.get("axis", None), step.get("keepdims")
+    x, axis, keep = w.wide(step[0]), step.get("axis", None), step.flag("keepdims")
     if axis is not None:
         return w(step.op, x, axis=axis, keepdims=keep, dtype=INT64, rank=x.rank - (not keep))
     return w.unsqueeze(w(step.op, w.flat(x), keepdims=0, dtype=INT64, rank=0), list(range(x.rank * keep)))
@@ -90,4 +90,4 @@ def running(w: Writer, step: Step) -> Value:
         w.wide(w.cast(step[0], dtype)),
         w.constant(np.array(axis, INT64)),
     )
-    return w.cast(w("Pad", y, [1, 0], int(multiplies), [axis]) if step.get("include_initial") else y, dtype)
+    return w.cast(w("Pad", y, [1, 0], int(multiplies), [axis]) if step.flag("include_initial") else y, dtype)

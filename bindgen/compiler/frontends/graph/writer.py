@@ -151,6 +151,10 @@ class Step:
             raise Refused(f"its attribute {name} changes with the batch size, which is not supported")
         return _plain(self.attributes.get(name, *default) if default else self.attributes[name])
 
+    def flag(self, name: str) -> bool:
+        """As in ndcore, any integer but 0 is true."""
+        return bool(self.get(name))
+
     def sizes(self, name: str, dtype: DType = INT64) -> Value:
         """A number or a list of them, which may follow the batch size."""
         w, base = self.w, self.w.constant(np.array(_plain(self.attributes[name]), dtype))
