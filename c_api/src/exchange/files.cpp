@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <climits>
-#include <cstring>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <system_error>
@@ -81,12 +80,10 @@ Source Source::file(const std::string &path) {
         close(file);
         fail(ND_ERROR_IO, "cannot read ", path, ": it is not a regular file");
     }
-    return Source(file, std::move(kept), nullptr, status.st_size);
+    return Source(file, std::move(kept), status.st_size);
 }
 
-Source::~Source() {
-    if (file_ >= 0) close(file_);
-}
+Source::~Source() { close(file_); }
 
 void Source::require(int64_t offset, int64_t count) const {
     if (offset < 0 || count < 0 || offset > size_ || count > size_ - offset)
@@ -96,7 +93,6 @@ void Source::require(int64_t offset, int64_t count) const {
 
 void Source::read(int64_t offset, int64_t count, void *to) const {
     require(offset, count);
-    if (file_ < 0) return void(count && std::memcpy(to, memory_ + offset, count));
     for (int64_t done = 0; done < count;) {
         ssize_t more = pread(file_, static_cast<char *>(to) + done, count - done, offset + done);
         if (more < 0 && errno == EINTR) continue;

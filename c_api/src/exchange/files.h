@@ -7,11 +7,10 @@
 
 namespace nd {
 
-// Bytes to read from: a regular file, or memory that outlives this.
+// A regular file to read from.
 class Source {
 public:
     static Source file(const std::string &path);
-    static Source memory(std::string_view bytes) { return Source(-1, "", bytes.data(), bytes.size()); }
     Source(const Source &) = delete;
     ~Source();
 
@@ -24,12 +23,10 @@ public:
     uint64_t number(int64_t offset, int count) const;
 
 private:
-    Source(int file, std::string path, const char *memory, int64_t size)
-        : file_(file), path_(std::move(path)), memory_(memory), size_(size) {}
+    Source(int file, std::string path, int64_t size) : file_(file), path_(std::move(path)), size_(size) {}
 
     int file_;
     std::string path_;
-    const char *memory_;
     int64_t size_;
 };
 

@@ -126,14 +126,6 @@ Tensors load_safetensors(const std::string &path) {
     return tensors;
 }
 
-std::string to_safetensors(const Tensors &tensors) {
-    std::string bytes;
-    write(tensors, [&](std::string_view more) { bytes += more; });
-    return bytes;
-}
-
-Tensors from_safetensors(std::string_view bytes) { return read(Source::memory(bytes)); }
-
 } // namespace nd
 
 using namespace nd;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <string_view>
 #include <vector>
 
 #include "base/array.h"
@@ -17,9 +16,5 @@ struct Tensors {
 // The file appears whole or not at all.
 void save_safetensors(const std::string &path, const Tensors &tensors);
 Tensors load_safetensors(const std::string &path);
-
-// The same in memory. The arrays are copies.
-std::string to_safetensors(const Tensors &tensors);
-Tensors from_safetensors(std::string_view bytes);
 
 } // namespace nd
