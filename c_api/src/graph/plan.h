@@ -25,16 +25,23 @@ private:
         // For a chain, its last node.
         const Graph::Node *node;
         std::shared_ptr<Chain> chain;
-        Dims inputs;
-        // The values that nothing needs once this step has its inputs, or has run.
-        Dims dying, unused;
+        // Slots, once they are given out: those that it reads, and those that no later step does.
+        Dims inputs, dying;
+        // Which of its results are used. They go to consecutive slots.
+        Dims kept;
+        int64_t first_slot;
     };
 
     void add_chain(const std::vector<const Graph::Node *> &members);
+    void give_slots();
     void find_last_uses();
     int64_t checked_batch(const Arrays &inputs) const;
 
     std::vector<Step> steps_;
+    // A run has a slot for each input and constant, and for each result that is used. A file can claim
+    // millions of results in a few bytes, so the others must cost nothing.
+    int64_t slot_count_ = 0;
+    Dims output_slots_;
     // The memory of the constants that are not parameters.
     std::unordered_set<const Storage *> literals_;
     bool uses_batch_ = false;
