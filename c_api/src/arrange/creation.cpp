@@ -21,9 +21,12 @@ Array filled(const Dims &shape, const Array &value, nd_dtype dtype) {
     return made;
 }
 
-const Op EMPTY("Empty", [](const Arrays &, const Attrs &attrs) {
-    return Arrays{empty(attrs.dims("shape"), attrs.dtype("dtype"))};
-});
+const Op EMPTY(
+    "Empty",
+    [](const Arrays &, const Attrs &attrs) {
+        return Arrays{empty(attrs.dims("shape"), attrs.dtype("dtype"))};
+    },
+    Nature::BLANK);
 
 const Op FULL(
     "Full",

@@ -143,7 +143,7 @@ const Op INDEX(
         Indexed(whole, b.attrs().text("index"), saved_from(b, 1)).spread(b.grad());
         return Arrays{whole};
     },
-    SAVES_INPUTS);
+    SAVES_INPUTS, Nature::SHAPED_BY_LATER_MASKS);
 
 // The inputs are the array, the value, and then those of the index.
 const Op INDEX_PUT(

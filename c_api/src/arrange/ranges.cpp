@@ -89,7 +89,8 @@ const Op RANGE(
     },
     [](const Backward &b) {
         return Arrays{sum(b.grad()), {}, sum(b.grad() * ramp(b.grad().size(), 1))};
-    });
+    },
+    SAVES_NOTHING, Nature::SHAPED_BY_INPUTS);
 
 int64_t gaps_of(const Attrs &attrs) {
     return std::max<int64_t>(attrs.integer("num") - attrs.flag("endpoint"), 1);

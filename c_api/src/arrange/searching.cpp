@@ -14,10 +14,13 @@ namespace {
 
 constexpr int64_t SEARCH_GRAIN = 4096;
 
-const Op NONZERO("NonzeroIndexes", [](const Arrays &in, const Attrs &) {
-    if (!in[0].ndim()) fail(ND_ERROR_SHAPE, "an array with no axes has no indexes: reshape it to [1]");
-    return nonzero_indexes(in[0]);
-});
+const Op NONZERO(
+    "NonzeroIndexes",
+    [](const Arrays &in, const Attrs &) {
+        if (!in[0].ndim()) fail(ND_ERROR_SHAPE, "an array with no axes has no indexes: reshape it to [1]");
+        return nonzero_indexes(in[0]);
+    },
+    Nature::SHAPED_BY_INPUTS);
 
 // Bisects for several values in step and without branches, so that their waits for memory overlap.
 template <class T>
@@ -139,7 +142,7 @@ Arrays unique_gradient(const Backward &b) {
 
 const Op UNIQUE(
     "Unique", [](const Arrays &in, const Attrs &) { return unique_all(in[0]); }, unique_gradient,
-    SAVES_INPUTS);
+    SAVES_INPUTS, Nature::SHAPED_BY_INPUTS);
 
 // Sorting values is faster than sorting their indexes.
 const Op UNIQUE_COUNTS(
@@ -148,7 +151,7 @@ const Op UNIQUE_COUNTS(
         Array ordered = sorted(flatten(in[0], 0)), starts = run_starts(ordered);
         return Arrays{picked(ordered, starts), run_lengths(starts, ordered.size())};
     },
-    unique_gradient, SAVES_INPUTS);
+    unique_gradient, SAVES_INPUTS, Nature::SHAPED_BY_INPUTS);
 
 } // namespace
 } // namespace nd

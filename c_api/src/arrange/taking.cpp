@@ -72,7 +72,7 @@ Selection repeated(const Array &x, const Array &given, int64_t axis) {
 const Op GATHER("Gather", gather<Selection::along>, scatter<Selection::along>, SAVES_INPUTS);
 const Op TAKE_ALONG_AXIS("TakeAlongAxis", gather<Selection::within_lines>, scatter<Selection::within_lines>,
                          SAVES_INPUTS);
-const Op REPEAT("Repeat", repeat, scatter<repeated>, SAVES_INPUTS);
+const Op REPEAT("Repeat", repeat, scatter<repeated>, SAVES_INPUTS, Nature::SHAPED_BY_LATER_INPUTS);
 
 } // namespace
 

@@ -11,14 +11,21 @@ thread_local Modes current;
 
 } // namespace
 
-Op::Op(const char *name, Forward forward, Gradient gradient, Saves saves)
-    : name(name), forward(forward), gradient(gradient), saves(saves), previous(std::exchange(last_op, this)) {
-}
+Op::Op(const char *name, Forward forward, Gradient gradient, Saves saves, Nature nature)
+    : name(name), forward(forward), gradient(gradient), saves(saves), nature(nature),
+      previous(std::exchange(last_op, this)) {}
 
 const Op *Op::named(const std::string &name) {
     const Op *op = last_op;
     while (op && name != op->name) op = op->previous;
     return op;
+}
+
+const Op *Op::last() { return last_op; }
+
+bool Op::shaped_by(const Arrays &inputs, int64_t index) const {
+    if (nature == Nature::SHAPED_BY_LATER_MASKS) return index > 0 && inputs[index].dtype() == ND_DTYPE_BOOL;
+    return nature == Nature::SHAPED_BY_INPUTS || (nature == Nature::SHAPED_BY_LATER_INPUTS && index > 0);
 }
 
 Arrays zero_gradient(const Backward &) { return {}; }

@@ -31,6 +31,20 @@ protected:
 
 enum Saves : unsigned { SAVES_NOTHING = 0, SAVES_INPUTS = 1, SAVES_OUTPUTS = 2, SAVES_BOTH = 3 };
 
+// What a result depends on besides the operands' shapes and values, and what its shape does. A graph needs to
+// know, so an Op that is not ORDINARY must say so.
+enum class Nature {
+    ORDINARY,
+    // It differs from run to run.
+    RANDOM,
+    // Its elements are unspecified, for the caller to fill.
+    BLANK,
+    // Its shape depends on the values of every input, of all but the first, or of the booleans among those.
+    SHAPED_BY_INPUTS,
+    SHAPED_BY_LATER_INPUTS,
+    SHAPED_BY_LATER_MASKS,
+};
+
 // Define each one at namespace scope: that registers its name, by which graph files refer to it for ever. It
 // is ONNX's name, with ONNX's attribute names, where the meaning is the same.
 struct Op {
@@ -40,16 +54,25 @@ struct Op {
     // type, is summed and converted afterwards. It is called only for real floating-point operands.
     using Gradient = Arrays (*)(const Backward &);
 
-    Op(const char *name, Forward forward, Gradient gradient = nullptr, Saves saves = SAVES_NOTHING);
+    Op(const char *name, Forward forward, Gradient gradient = nullptr, Saves saves = SAVES_NOTHING,
+       Nature nature = Nature::ORDINARY);
+    Op(const char *name, Forward forward, Nature nature)
+        : Op(name, forward, nullptr, SAVES_NOTHING, nature) {}
     Op(const Op &) = delete;
     // Null if there is none.
     static const Op *named(const std::string &name);
+    // The one that was defined last, from which `previous` leads to all others.
+    static const Op *last();
+
+    // Whether the result's shape depends on the values of this input.
+    bool shaped_by(const Arrays &inputs, int64_t index) const;
 
     const char *const name;
     const Forward forward;
     // Null where there is no derivative, so that asking for it fails.
     const Gradient gradient;
     const Saves saves;
+    const Nature nature;
     const Op *const previous;
 };
 

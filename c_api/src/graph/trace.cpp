@@ -13,10 +13,6 @@ const Op SCALAR("Scalar", [](const Arrays &, const Attrs &attrs) {
     return Arrays{attrs.has("integer") ? scalar_int(attrs.integer("integer")) : scalar(attrs.real("real"))};
 });
 
-bool named(const Op &op, std::initializer_list<std::string_view> names) {
-    return std::find(names.begin(), names.end(), op.name) != names.end();
-}
-
 class Recorder final : public Tracer {
 public:
     Recorder(Block &block, const Arrays &inputs) : block_(block) {
@@ -25,16 +21,12 @@ public:
 
     void applied(const Op &op, const Arrays &inputs, const Attrs &attrs, const Arrays &outputs) override {
         Graph::Node node{&op, attrs, {}, {}, 0, outputs.size(), !modes().recording};
-        bool varies =
-            named(op, {"RandomUniform", "RandomNormal", "RandomIntegers", "RandomPermutation", "Dropout"});
+        bool varies = op.nature == Nature::RANDOM;
         for (const Array &each : inputs) {
             node.inputs.push_back(each ? number_of(each) : Graph::ABSENT);
             if (!each || !values_[node.inputs.back()].varies) continue;
             varies = true;
-            bool first = node.inputs.size() == 1;
-            if (named(op, {"NonzeroIndexes", "Unique", "UniqueCounts", "Range"}) ||
-                (!first && named(op, {"Repeat"})) ||
-                (!first && named(op, {"Index"}) && each.dtype() == ND_DTYPE_BOOL))
+            if (op.shaped_by(inputs, node.inputs.size() - 1))
                 fail(ND_ERROR_STATE, "a graph cannot hold a result whose shape depends on values: "
                                      "use where, or do this outside the graph");
         }
@@ -103,7 +95,7 @@ private:
     void append(Graph::Node node, const Arrays &outputs, bool varies) {
         node.first_output = values_.size();
         for (const Array &each : outputs)
-            values_[add(each, Value::RESULT, varies)].blank = named(*node.op, {"Empty"});
+            values_[add(each, Value::RESULT, varies)].blank = node.op->nature == Nature::BLANK;
         nodes_.push_back(std::move(node));
     }
 

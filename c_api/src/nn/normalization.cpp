@@ -150,7 +150,7 @@ const Op DROPOUT(
         Array factors = where(dropped, scalar(0), full({}, rate < 1 ? 1 / (1 - rate) : 0, x.dtype()));
         return Arrays{x * factors, factors};
     },
-    [](const Backward &b) { return Arrays{b.grad() * b.output(1)}; }, SAVES_OUTPUTS);
+    [](const Backward &b) { return Arrays{b.grad() * b.output(1)}; }, SAVES_OUTPUTS, Nature::RANDOM);
 
 } // namespace
 

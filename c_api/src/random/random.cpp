@@ -154,8 +154,10 @@ Arrays draw_permutation(const Arrays &, const Attrs &attrs) {
     return {out};
 }
 
-const Op UNIFORM("RandomUniform", draw_uniform), NORMAL("RandomNormal", draw_normal);
-const Op INTEGERS("RandomIntegers", draw_integers), PERMUTATION("RandomPermutation", draw_permutation);
+const Op UNIFORM("RandomUniform", draw_uniform, Nature::RANDOM),
+    NORMAL("RandomNormal", draw_normal, Nature::RANDOM);
+const Op INTEGERS("RandomIntegers", draw_integers, Nature::RANDOM),
+    PERMUTATION("RandomPermutation", draw_permutation, Nature::RANDOM);
 
 Attrs uniform_attrs(const Dims &shape, double low, double high, nd_dtype dtype) {
     return {{"shape", shape}, {"low", low}, {"high", high}, {"dtype", dtype_from(dtype, ND_DTYPE_FLOAT64)}};

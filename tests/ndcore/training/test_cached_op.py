@@ -1,6 +1,7 @@
 """Recorded graphs. A replay must give what running the block again would."""
 
 import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
+
+from tests.support import process
 
 FROZEN = Path(__file__).parent / "format1"
 
@@ -238,6 +241,10 @@ def stale_view(xp, x):
         (lambda xp, x: xp.asarray(np.asarray(x) * 2), "cannot be read"),
         (lambda xp, x: x * float(xp.random.normal(())), "cannot be read"),
         (lambda xp, x: x[x > 0], "shape depends on values"),
+        (lambda xp, x: xp.nonzero(x), "shape depends on values"),
+        (lambda xp, x: xp.unique_values(x), "shape depends on values"),
+        (lambda xp, x: xp.unique_inverse(x)[0], "shape depends on values"),
+        (lambda xp, x: xp.repeat(x, xp.argmax(x, axis=1), axis=0), "shape depends on values"),
         (lambda xp, x: x.__iadd__(1), "did not compute"),
         (stale_view, "another view"),
     ],
@@ -298,6 +305,40 @@ def test_a_file_that_makes_no_sense_is_refused(xp, tmp_path, version, change, me
     save_file(load_file(FROZEN / "graph.safetensors"), tmp_path / "odd", metadata)
     with pytest.raises(xp.NdcoreError, match=message):
         xp.CachedOp.load(tmp_path / "odd").forward(sample(xp, 2, 1, 4, 4))
+
+
+def test_outputs_that_a_file_only_claims_take_no_memory(python_site, tmp_path):
+    node = {"op": "Relu", "inputs": [0], "outputs": 2**24 - 1, "attributes": {}, "per_batch": {}}
+    graph = {
+        "inputs": [{"dtype": "float64", "shape": [], "batched": False}],
+        "constants": [],
+        "nodes": [node | {"untaped": False}],
+        "outputs": [2**24 - 1],
+    }
+    save_file({}, tmp_path / "graph", {"ndcore.graph": "1", "graph": json.dumps(graph)})
+    program = """
+import pathlib, re, ndcore as xp
+peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+x, before = xp.ones(()), peak()
+try:
+    xp.CachedOp.load("graph").forward(x)
+except ValueError as error:
+    print(peak() - before, error)
+"""
+    said = process.run(sys.executable, "-c", program, cwd=tmp_path, env={"PYTHONPATH": python_site}).stdout
+    assert "gave 1 results where 16777215 were recorded" in said
+    assert int(said.split()[0]) < 16 * 1024
+
+
+def test_only_some_outputs_of_a_step_may_be_used(xp):
+    def pick(x):
+        rows = xp.unstack(x)
+        return rows[3] - rows[1], rows[3], x
+
+    x = sample(xp, 5, 2)
+    graph = xp.CachedOp(block_of(xp, pick), xp.ones_like(x))
+    for found, wanted in zip(graph.forward_all(x), pick(x), strict=True):
+        same(found, wanted)
 
 
 def test_a_graph_of_fixed_batch_fixes_the_graph_around_it(xp):
