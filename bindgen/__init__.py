@@ -4,9 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from bindgen.api import BindgenError, compile, diff, doctor, generate, init, inspect, package, verify
+    from bindgen.api import (
+        BindgenError,
+        compile,
+        diff,
+        doctor,
+        generate,
+        init,
+        inspect,
+        load,
+        package,
+        script,
+        trace,
+        verify,
+    )
 
-__all__ = ["BindgenError", "compile", "diff", "doctor", "generate", "init", "inspect", "package", "verify"]
+__all__ = [
+    "BindgenError",
+    "compile",
+    "diff",
+    "doctor",
+    "generate",
+    "init",
+    "inspect",
+    "load",
+    "package",
+    "script",
+    "trace",
+    "verify",
+]
 __version__ = "0.1.0"
 
 

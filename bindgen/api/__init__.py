@@ -4,7 +4,9 @@ from bindgen.api.commands import generate, inspect, package, verify
 from bindgen.api.comparing import Comparison, diff
 from bindgen.api.compiling import compile
 from bindgen.api.drafting import Draft, init
+from bindgen.api.loading import Loaded, load
 from bindgen.api.results import Declaration, Inspection, Result, Verification
+from bindgen.api.scripting import Traced, script, trace
 from bindgen.api.toolchains import Toolchain, doctor
 from bindgen.build.freshness import Outdated
 from bindgen.checks.checklist import Difference
@@ -19,9 +21,11 @@ __all__ = [
     "Difference",
     "Draft",
     "Inspection",
+    "Loaded",
     "Outdated",
     "Result",
     "Toolchain",
+    "Traced",
     "Verification",
     "compile",
     "diff",
@@ -29,6 +33,9 @@ __all__ = [
     "generate",
     "init",
     "inspect",
+    "load",
     "package",
+    "script",
+    "trace",
     "verify",
 ]

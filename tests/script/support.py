@@ -35,7 +35,7 @@ class Functions(tuple):
 
 @cache
 def compiled(*functions):
-    return Functions(load_functions([Request(f"f{n}", function) for n, function in enumerate(functions)]))
+    return Functions(load_functions([Request(function.__name__, function) for function in functions]))
 
 
 def agree(function, original, /, *args, **kwargs):

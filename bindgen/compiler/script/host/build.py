@@ -4,20 +4,17 @@ The runtime and the bridge in `native/` are compiled once, and linked into each 
 """
 
 import ctypes
-import fcntl
 import hashlib
 import os
 import sys
 import sysconfig
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from bindgen.build.cache import cache_folder, cache_key
+from bindgen.build.cache import cache_folder, cache_key, making
 from bindgen.build.output import reporting_file_errors, write_tree
 from bindgen.build.tools import c_compiler, run
 from bindgen.compiler.script.boundary.ops import Packed
@@ -76,7 +73,7 @@ def build(compiled: Compiled, ops: Sequence[tuple[int, Packed]]) -> Path:
 
     with reporting_file_errors(Path("the cache")):
         folder = cache_folder("script") / cache_key(keys, linked, _digests(data))
-        with _making(folder) as scratch:
+        with making(folder) as scratch:
             if scratch:
                 _require_python_headers()
                 with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -136,29 +133,9 @@ def _key(unit: _Unit) -> str:
     return cache_key(machine, unit.name, unit.flags, _digests(unit.files))
 
 
-@contextmanager
-def _making(folder: Path) -> Iterator[Path | None]:
-    """A folder to fill, which becomes `folder`. None if this or another process has made that."""
-    if folder.exists():
-        yield None
-        return
-    lock_file = folder.with_suffix(".lock")
-    with lock_file.open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if folder.exists():
-            yield None
-        else:
-            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-                made = Path(scratch, "made")
-                made.mkdir()
-                yield made
-                made.rename(folder)
-        lock_file.unlink(missing_ok=True)
-
-
 def _object(unit: _Unit, key: str) -> Path:
     folder = cache_folder("script") / key
-    with _making(folder) as made:
+    with making(folder) as made:
         if made:
             sources = made.with_name("sources")
             write_tree(sources, unit.files)

@@ -41,12 +41,10 @@ class Program:
 
         described = tuple(_describe(type_, residents or {}) for type_ in compiled.types)
         classes: dict[object, int] = {}
-        for place, (type_, (_, python, _, _, function)) in enumerate(
-            zip(compiled.types, described, strict=True)
-        ):
+        for place, (type_, (_, python, *_)) in enumerate(zip(compiled.types, described, strict=True)):
             if isinstance(type_, t.Instance):
-                classes |= dict.fromkeys((type_.python, *_scripted(type_.python)), place)
-            if python is not None and (function or isinstance(type_, t.Instance)):
+                classes |= dict.fromkeys((type_.python, scripted_class(type_.python) or python), place)
+            elif isinstance(type_, t.Function):
                 classes[python] = place
         errors, threads = partial(make_error, compiled.files), len(os.sched_getaffinity(0))
         self.native = self._module.Program(described, classes, errors, TRACERS, state, bytes(folder), threads)
@@ -68,7 +66,7 @@ class Program:
             sum(parameter.kind is Parameter.POSITIONAL_ONLY for parameter in parameters),
             -1 if variadic else sum(parameter.kind in _BY_POSITION for parameter in parameters),
         )
-        function.__bindgen_program__ = self
+        function.__bindgen_program__, function.__bindgen_entry__ = self, self.compiled.entries[number]
         return function
 
 
@@ -91,9 +89,16 @@ def _is_abstract(annotation: object) -> bool:
     return abstract or any(map(_is_abstract, get_args(annotation)))
 
 
-def _scripted(cls: type) -> list[type]:
+def scripted_class(cls: type) -> Any:
+    """The class that `script` made of this one, or None."""
     subclasses: list[type] = type.__subclasses__(cls)
-    return [each for each in subclasses if "__bindgen_original__" in vars(each)]
+    return next((each for each in subclasses if vars(each).get("__bindgen_home__")), None)
+
+
+def _shown_as(cls: type) -> type:
+    """Instances that any program makes of a scripted class are the scripted class's."""
+    scripted: type | None = scripted_class(cls)
+    return scripted if scripted and vars(scripted)["__bindgen_home__"].is_ready() else cls
 
 
 def _describe(type_: t.Type, residents: Mapping[type, type]) -> tuple[str, object, object, bool, bool]:
@@ -103,7 +108,7 @@ def _describe(type_: t.Type, residents: Mapping[type, type]) -> tuple[str, objec
         case t.Instance(python) if python in residents:
             return text, residents[python], None, True, False
         case t.Instance(python):
-            return text, next(reversed(_scripted(python)), python), None, False, False
+            return text, _shown_as(python), None, False, False
         case t.Dict(python=python, factory=factory) if python is defaultdict:
             return text, python, partial(defaultdict, factory if callable(factory) else None), False, False
         case t.List(python=python) | t.Dict(python=python):
@@ -112,4 +117,4 @@ def _describe(type_: t.Type, residents: Mapping[type, type]) -> tuple[str, objec
             return text, import_module("numpy").dtype(dtype).type, None, False, False
         case t.Simple() | t.Set() | t.Tuple() | t.Union() | t.Iterator() | t.Opaque() | t.Array():
             return text, None, None, False, False
-    return text, getattr(type_, "python", None), None, False, True
+    return text, type_.python if isinstance(type_, t.Function) else None, None, False, True

@@ -161,6 +161,10 @@ static PyObject *function_name(PyObject *self, PyObject *Py_UNUSED(nothing)) {
     return PyObject_GetAttrString(self, "__qualname__");
 }
 
+static PyObject *function_original(PyObject *self, PyObject *Py_UNUSED(nothing)) {
+    return PyObject_GetAttrString(self, "__wrapped__");
+}
+
 static PyObject *function_repr(PyObject *self) {
     PyObject *name = function_name(self, NULL);
     if (name) Py_SETREF(name, PyUnicode_FromFormat("<scripted function %S>", name));
@@ -169,6 +173,7 @@ static PyObject *function_repr(PyObject *self) {
 
 static PyMethodDef function_methods[] = {
     {"__reduce__", function_name, METH_NOARGS, NULL},
+    {"__bindgen_original__", function_original, METH_NOARGS, NULL},
     {"__bindgen_run__", (PyCFunction)(void (*)(void))call_directly, METH_FASTCALL | METH_KEYWORDS,
      "Calls it, even during a trace."},
     {0},

@@ -316,9 +316,9 @@ static py_ref object_in(crossing *c, PyObject *value, const py_type *type) {
         if (type->flags & PY_ENUM || known->python == value) table = &program->singles, changes = false;
     } else if (changes) {
         /* Changes go back only to what can take them. */
-        changes = kind == PY_DICT  ? PyDict_Check(value)
-                  : kind == PY_SET ? PySet_Check(value)
-                                   : looks_like(c, value, type, true);
+        changes = kind == PY_SET
+                      ? PySet_Check(value)
+                      : PyList_Check(value) || PyDict_Check(value) || PyObject_HasAttrString(value, "clear");
     }
     if ((object = linked(table, value, type)) || (object = linked(&program->lent, value, type)))
         return object;
@@ -327,7 +327,8 @@ static py_ref object_in(crossing *c, PyObject *value, const py_type *type) {
     if (kind != PY_STR && kind != PY_BYTES && !host_fill_native(c, value, object)) goto failed;
     if (link && !links_settle(c, link)) goto failed;
     /* What has but two references, its container's and ours, is met once. */
-    if (!link && (table != c->own || (Py_REFCNT(value) > 2 && !c->lasting && !PyIter_Check(value))))
+    if (!link &&
+        (table != c->own || ((Py_REFCNT(value) > 2 || !c->depth) && !c->lasting && !PyIter_Check(value))))
         if (!links_add(table, value, object)) goto failed;
     return object;
 failed:

@@ -1,0 +1,1 @@
+"""Records what a function does with ops, as a function that can be compiled."""
