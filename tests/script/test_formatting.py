@@ -1,9 +1,11 @@
 """Values as text: repr, format, `%` and print."""
 
 import enum
+import locale
 import math
 import random
 import struct
+import subprocess
 from collections import Counter, OrderedDict, defaultdict, deque
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -152,6 +154,34 @@ def show_objects(text: str, number: int):
     return repr(node), repr(Point(number, 1.0)), errors, colours, str([Shown()]), ascii(Shown())
 
 
+class Price:
+    currency = "€"
+
+    @property
+    def doubled(self):
+        return 2
+
+    def __format__(self, specification):
+        return f"[{specification}]"
+
+
+@case(texts, st.integers(0, 9))
+def format_constant(text: str, width: int):
+    return [
+        "{} {!r:>{}} {{}} '\"\\\n\0é".format(text, text, width),
+        "{1}{0[k][00]!a:{w}.{w}}{1}".format({"k": [text]}, width, w=width),
+        "{0:x} {0.currency} {0.doubled:03}".format(Price()),
+        "".format(),
+    ]
+
+
+@case(st.integers(0, 3))
+def format_faulty_constant(which: int):
+    if which < 2:
+        return "{} {}".format(1) if which else "{0} {}".format(1)  # noqa: F524, F525
+    return "{a}".format(b=1) if which == 2 else "{".format()  # noqa: F521, F522, F524
+
+
 @case(texts)
 def show_collections(text: str):
     groups = defaultdict(list)
@@ -188,6 +218,12 @@ def chatter(text: str):
         print()
 
 
+@case(floats)
+def decimal_points(number: float):
+    text = f"{number:.20e}"
+    return text, f"{number:,.3f}", float(text), round(number, 17), float.fromhex(number.hex())
+
+
 test_agrees_with_cpython = case.test()
 
 
@@ -213,3 +249,23 @@ def test_floats_have_their_shortest_digits(count):
 @pytest.mark.parametrize("number", [0.0, -0.0, -0.01, 1e16, math.inf])
 def test_format_at_the_edges(number, specification):
     case.check(format_float, number, specification)
+
+
+def test_the_locale_does_not_matter(tmp_path, monkeypatch):
+    codes = "".join(f"<U{code:04X}> \\x{code:02x}\n" for code in range(128))
+    (tmp_path / "map").write_text(f"<code_set_name> ASCII\nCHARMAP\n{codes}END CHARMAP\n")
+    (tmp_path / "rules").write_text(
+        'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n'
+    )
+    # It warns of the other categories, and so exits with 1.
+    subprocess.run(
+        ["localedef", "-c", "-f", "./map", "-i", "./rules", "./comma"], cwd=tmp_path, capture_output=True
+    )
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    before = locale.setlocale(locale.LC_NUMERIC)
+    locale.setlocale(locale.LC_NUMERIC, "comma")
+    try:
+        assert locale.localeconv()["decimal_point"] == ","
+        case.check(decimal_points, 12345.678901234567)
+    finally:
+        locale.setlocale(locale.LC_NUMERIC, before)

@@ -1,6 +1,7 @@
 """The methods of str and bytes, and encodings."""
 
 import itertools
+import string
 import sys
 
 import pytest
@@ -23,6 +24,11 @@ def classes(s: str):
 @case(texts | glued(*"Σa'\u0345 A"))
 def cases(s: str):
     return [s.lower(), s.upper(), s.casefold(), s.title(), s.capitalize(), s.swapcase()]
+
+
+@case(texts, maybe(parts))
+def capwords(s: str, sep: str | None):
+    return string.capwords(s, sep)
 
 
 @case(binaries)

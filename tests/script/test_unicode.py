@@ -65,6 +65,11 @@ def describe(c: str) -> str:
     return repr((words, numbers, others, forms, classes, cases, c.splitlines(), c.encode("utf-8", "replace")))
 
 
+@case()
+def look_up():
+    return unicodedata.lookup("snowman")
+
+
 test_agrees_with_cpython = case.test()
 
 

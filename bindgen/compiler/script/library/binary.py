@@ -65,7 +65,7 @@ def make_bytes(source: int | Iterable[int] = b"") -> bytes:
     return _of_ints(list(source))
 
 
-@implements(bytes.fromhex, (bytes, "fromhex"))
+@implements(bytes.fromhex)
 @native("codecs.h", "py_bytes_fromhex")
 def fromhex(text: str, /) -> bytes:
     raise NotImplementedError
@@ -83,7 +83,7 @@ def translate(data: bytes, table: bytes | None, /, delete: bytes = b"") -> bytes
     raise NotImplementedError
 
 
-@implements(bytes.maketrans, (bytes, "maketrans"))
+@implements(bytes.maketrans)
 def maketrans(old: bytes, new: bytes, /) -> bytes:
     if len(old) != len(new):
         raise ValueError("maketrans arguments must have same length")

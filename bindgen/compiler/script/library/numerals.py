@@ -87,7 +87,7 @@ def _from_bytes(data: bytes, order: str, signed: bool) -> int:
 _BYTES = bytes
 
 
-@implements(int.from_bytes, (int, "from_bytes"))
+@implements(int.from_bytes)
 def from_bytes(bytes: Iterable[int], byteorder: str = "big", *, signed: bool = False) -> int:
     return _from_bytes(_BYTES(bytes), byteorder, signed)
 
@@ -146,7 +146,7 @@ def float_hex(number: float, /) -> str:
     raise NotImplementedError
 
 
-@implements(float.fromhex, (float, "fromhex"))
+@implements(float.fromhex)
 @native("reading.h", "py_float_fromhex")
 def float_fromhex(text: str, /) -> float:
     raise NotImplementedError

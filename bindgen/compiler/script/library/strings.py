@@ -1,12 +1,16 @@
 """The methods that str and bytes share, those of str alone, and `ord` and `chr`."""
 
+import string
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, AnyStr
 
-from bindgen.compiler.script.library.declare import implements, native
+from bindgen.compiler.script.library.declare import folds, implements, native
 from bindgen.compiler.script.library.families import text_methods
+from bindgen.compiler.script.library.fields import expand_format
+
+folds((str, "format"))(expand_format)
 
 
 @text_methods(
@@ -139,19 +143,19 @@ def _code(key: object) -> int:
     return ord(key)
 
 
-@implements(str.maketrans, (str, "maketrans"))
+@implements(str.maketrans)
 def maketrans(table: Mapping[Any, object], /) -> Mapping[int, object]:
     return {_code(key): value for key, value in table.items()}
 
 
-@implements(str.maketrans, (str, "maketrans"))
+@implements(str.maketrans)
 def maketrans_pairs(old: str, new: str, /) -> dict[int, int]:
     if len(old) != len(new):
         raise ValueError("the first two maketrans arguments must have equal length")
     return {ord(old[at]): ord(new[at]) for at in range(len(old))}
 
 
-@implements(str.maketrans, (str, "maketrans"))
+@implements(str.maketrans)
 def maketrans_dropping(old: str, new: str, dropped: str, /) -> dict[int, int | None]:
     table: dict[int, int | None] = {}
     for key, value in maketrans_pairs(old, new).items():
@@ -204,3 +208,8 @@ def character_of(code: int, /) -> str:
 @implements(sys.intern)
 def intern(text: str, /) -> str:
     return text
+
+
+@implements(string.capwords)
+def capwords(s: str, sep: str | None = None) -> str:
+    return (sep or " ").join([word.capitalize() for word in s.split(sep)])

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 
-from bindgen.compiler.script.library.declare import implements, native
+from bindgen.compiler.script.library.declare import Call, Unsupported, folds, implements, native
 from bindgen.compiler.script.library.families import functions
 
 
@@ -103,3 +103,17 @@ def name(character: str, /) -> str:
 def name_or(character: str, default: object, /) -> object:
     value = _name(character)
     return value if value else default
+
+
+@folds(unicodedata.lookup)
+def look_up(name: object, /) -> Call:
+    if not isinstance(name, str):
+        raise Unsupported("unicodedata.lookup needs a constant name", "build a dict at the top of the module")
+    try:
+        return Call(_given, unicodedata.lookup(name))
+    except KeyError:
+        raise Unsupported(f"no character is named {name!r}", "check its spelling") from None
+
+
+def _given(text: str) -> str:
+    return text
