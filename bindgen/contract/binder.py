@@ -45,7 +45,19 @@ def bind_rules(
 ) -> Api:
     """`raw` gives the reason for each function that stays raw whatever its rules say."""
     misfits = _Misfits()
+    with misfits.noted():  # One that no step goes on from ends the binding.
+        return _bound(document, library, header, overlay, raw, misfits)
+    raise document.error(misfits)
 
+
+def _bound(
+    document: Document,
+    library: Library,
+    header: Header,
+    overlay: Path | None,
+    raw: Mapping[str, str],
+    misfits: _Misfits,
+) -> Api:
     def stop_if_wrong() -> None:
         if misfits:
             raise document.error(misfits)

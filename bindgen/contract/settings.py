@@ -53,13 +53,18 @@ def _package_names(root: Rule, name: str) -> PackageNames:
 
 
 def _absolute(folder: Path, name: str) -> Path:
-    return Path(os.path.normpath(folder / name))
+    return Path(re.sub("^//", "/", os.path.normpath(folder / name)))
+
+
+def _exists(path: Path) -> bool:
+    """`Path.exists` raises for a name that is too long, or in a folder that cannot be read."""
+    return os.path.exists(path)  # noqa: PTH110
 
 
 def _existing(rule: Rule, key: str, folder: Path) -> tuple[Path, ...]:
     paths = tuple(_absolute(folder, each) for each in rule.each(key))
     for path in paths:
-        if not path.exists():
+        if not _exists(path):
             raise rule.misfit(key, f"{path} does not exist", "paths are relative to the contract")
     return paths
 
@@ -127,7 +132,7 @@ def library_of(document: Document, folder: Path) -> Library:
     flags = _pkg_config(root)
     beside = {each: _absolute(folder, each) for each in root.each("headers")}
     sources = Sources(
-        headers=tuple(str(path) if path.exists() else each for each, path in beside.items()),
+        headers=tuple(str(path) if _exists(path) else each for each, path in beside.items()),
         include_dirs=(*_existing(root, "include_dirs", folder), *map(Path, flags["-I"])),
         defines=(*flags["-D"], *root.each("defines")),
         allow=tuple(root.each("allow")),

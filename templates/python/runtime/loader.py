@@ -74,7 +74,8 @@ class Loader:
             raise MissingSymbolError(f"{place} does not export {symbol}") from None
 
     def _check_version(self) -> None:
-        if self.version and (found := complaint(*self._loaded[self._library], *self.version)):
+        file, library = self._loaded[self._library]
+        if self.version and (found := complaint(file, library, *self.version)):
             raise OSError(f"{found}. Install a newer one, or set {self._variable} to one.")
 
     def _open(self, file: str) -> Any:
