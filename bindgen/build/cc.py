@@ -16,7 +16,9 @@ def compile_objects(
     sources: Sequence[Path], include_dirs: Sequence[Path], defines: Sequence[str], cross: Cross | None = None
 ) -> list[Path]:
     """Position-independent objects for the sources, in the cache."""
-    compiler = [*(cross.compiler() if cross else c_compiler()), "-O2", "-fPIC", "-pthread"]
+    # Only as `c++` does zig find its C++ headers. It still compiles a `.c` file as C.
+    language = "cc" if all(source.suffix == ".c" for source in sources) else "c++"
+    compiler = [*(cross.compiler(language) if cross else c_compiler()), "-O2", "-fPIC", "-pthread"]
     version = run([*compiler, "--version"], doing="asking for the C compiler's version", fix="check CC")
     flags = [f"-I{folder}" for folder in include_dirs] + [f"-D{define}" for define in defines]
     # `__FILE__`, and so `assert`, would put this machine's folders in the library.

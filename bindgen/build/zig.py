@@ -37,13 +37,14 @@ class Cross:
         return Cross(target.platform, target.triple, target.is_msvc)
 
     def compiler(self, language: str = "cc") -> list[str]:
-        """The command, for `cc` or `c++`."""
+        """The command, for `cc` or `c++`. It always optimises, or zig would build a second C runtime."""
         system = "linux-musl" if self.triple.endswith("musl") else _OLDEST[self.platform.system]
         command = [str(ZIG.require()), language, "-target", f"{self.platform.machine}-{system}"]
         as_msvc = self.is_msvc and self.platform.machine == "x86_64"
         return [
             *command,
             *["-mlong-double-64"] * as_msvc,
+            "-O2",
             "-g0",
             "-fno-sanitize=undefined",
             *installed_headers(),
@@ -52,7 +53,7 @@ class Cross:
     def front_end(self) -> list[str]:
         """A command that compiles by the target's rules exactly, which for MSVC's can link nothing."""
         if not self.is_msvc:
-            return [*self.compiler(), "-O1"]
+            return self.compiler()
         builtin = ZIG.require().parent / "lib/include"
         flags = [f"--target={self.triple}", "-isystem", str(builtin), *cross_arguments(self.triple)]
         return [str(ZIG.require()), "clang", *flags, "-O1"]
@@ -64,7 +65,7 @@ class Cross:
             "macos": [f"-Wl,-install_name,@rpath/{name}", "-Wl,-rpath,@loader_path"],
             "windows": [],
         }
-        return ["-shared", "-O2", "-s", *own[self.platform.system]]
+        return ["-shared", "-s", *own[self.platform.system]]
 
     def import_library(self, dll: str, symbols: Collection[str], data: Collection[str], folder: Path) -> Path:
         """What Windows links with in place of a DLL, which need not be here. `data` are its variables."""

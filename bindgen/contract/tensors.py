@@ -55,6 +55,9 @@ def _element(site: Site, pointee: c.CType, rule: Rule) -> tuple[shapes.Scalar, s
         return shapes.Scalar(plain), "float32" if plain.name == "float" else "float64"
     if (integer := c.integer_of(plain)) and integer.size <= 8:
         name = f"{'' if integer.signed else 'u'}int{8 * integer.size}"
+        if integer.size < 8 and integer.name.endswith("long"):
+            # Java would widen Windows' `long`, where a tensor's elements are C's own.
+            integer = c.Int("int" if integer.signed else "unsigned int", integer.size, integer.signed)
         return shapes.Scalar(integer), cast("shapes.ElementName", name)
     fix = "use `length` for a list; where C allocates the tensor, add `out` and `free`"
     raise rule.misfit("shape", f"{site.what} does not point to numbers that every language has", fix)

@@ -10,7 +10,6 @@ from tests.support.toolchains import TOOLS, jna_jar
 PROGRAMS = Path(__file__).parent / "programs"
 
 HERE, ARM64, WINDOWS = "linux-x86_64", "linux-aarch64", "windows-x86_64"
-RUN = (HERE, ARM64, WINDOWS)
 
 _WINE = {"WINEPREFIX": TOOLS / "wine", "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
 
@@ -20,11 +19,11 @@ def installed(name):
     return TOOLS / name
 
 
-def java(platform, main, *, classpath, name, transport, **how):
+def java(platform, main, *, classpath, name, transport, env=None, **how):
     """Runs a main class: on JNA, or on FFM with no JNA to be found."""
     own, *words = java_command(main, classpath=classpath, name=name, transport=transport)
     if platform == HERE:
-        return run(own, *words, **how)
+        return run(own, *words, env=env, **how)
     if platform == ARM64:
         version = {"jna": 17, "ffm": 25}[transport]
         root = installed(f"arm64-jdk{version}")
@@ -40,13 +39,13 @@ def java(platform, main, *, classpath, name, transport, **how):
             program,
             *quick,
             *words,
-            env={"LC_ALL": "C.UTF-8"},
+            env={"LC_ALL": "C.UTF-8", **(env or {})},
             **how,
         )
     paths = [*classpath, *[jna_jar()] * (transport == "jna")]
     words[words.index("-cp") + 1] = ";".join(f"Z:{each}" for each in paths)
     options = ("-XX:TieredStopAtLevel=1", f"-Djava.security.properties=Z:{PROGRAMS / 'wine.security'}")
-    return wine(installed("windows") / "Library/lib/jvm/bin/java.exe", *options, *words, **how)
+    return wine(installed("windows") / "Library/lib/jvm/bin/java.exe", *options, *words, env=env, **how)
 
 
 def python(platform, program, site):

@@ -1,6 +1,7 @@
 """One jar, one crate and the wheels, on each platform that can be run or compiled for."""
 
 import json
+import re
 import shutil
 import sys
 import zipfile
@@ -14,12 +15,13 @@ from bindgen.build.binaries import read_library
 from bindgen.build.native import build_natives
 from bindgen.build.zig import Cross
 from bindgen.model.header import Target
+from bindgen.model.platforms import Platform
 from tests.platforms import expected, machines
 from tests.platforms.machines import ARM64, HERE, PROGRAMS, WINDOWS
 from tests.platforms.support import PORTED, SIX, contract, retargeted, shared_library
 from tests.scenarios import languages
 from tests.scenarios.test_scenarios import expected_lines
-from tests.support import python, rust
+from tests.support import hosted, python, rust
 from tests.support.java import bundle, compile_project, javac, run_main
 from tests.support.process import run
 
@@ -149,6 +151,70 @@ def test_the_scenarios_on_arm64(once, library, transport):
     classpath = [folder / "classes", jar(folder)]
     done = machines.java(ARM64, "scenarios.Main", classpath=classpath, name=library, transport=transport)
     assert expected.printed(done.stdout) == expected_lines("java", library)
+
+
+PRETENDING = """
+class Main {
+    public static void main(String[] arguments) throws Exception {
+        String system = System.setProperty("os.name", System.getenv("SYSTEM"));
+        Class.forName("demo.internal.BindgenPlatform");
+        System.setProperty("os.name", system);
+        System.out.println(demo.raw.C.ported_add_all(5, 1, 0.25, -3, 8.5, 10, 20.0, 30, 40.0, 50, 60.0));
+    }
+}
+"""
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("system", ["macos", "windows"])
+def test_jna_makes_the_variadic_calls_of_other_systems_on_arm64(once, tmp_path, system):
+    """The function has that system's instructions, in a library for Linux."""
+    [definition] = re.findall(r"^double ported_add_all.*?^}", (PORTED / "ported.c").read_text(), re.S | re.M)
+
+    def build(folder):
+        rules = 'targets = ["macos-arm64", "windows-arm64"]'
+        bindgen.generate(
+            contract(folder / "demo", "double ported_add_all(int count, ...);", rules), out=folder
+        )
+        (folder / "java/src/main/java/Main.java").write_text(PRETENDING)
+        compile_project(folder / "java", folder / "classes")
+
+    (tmp_path / "add.c").write_text(f"#include <stdarg.h>\n{definition}")
+    compiler = Cross.of(Target(Platform(system, "aarch64").triple, 8)).compiler()
+    run(*compiler, "-O1", "-S", "add.c", "-o", "foreign.s", cwd=tmp_path)
+    lines = (re.sub(r"(;|//).*", "", line) for line in (tmp_path / "foreign.s").read_text().splitlines())
+    code = "\n".join(line for line in lines if re.match(r"\t[a-z]|\.?LBB", line))
+    (tmp_path / "add.s").write_text(f".text\n.globl ported_add_all\nported_add_all:\n{code}\n")
+    run(
+        *Cross.of(Target("aarch64-linux-gnu", 8)).compiler(),
+        "-shared",
+        "add.s",
+        "-o",
+        "libdemo.so",
+        cwd=tmp_path,
+    )
+    how = {
+        "name": "demo",
+        "transport": "jna",
+        "env": {"SYSTEM": system, "DEMO_LIBRARY_PATH": tmp_path / "libdemo.so"},
+    }
+    assert (
+        machines.java(ARM64, "Main", classpath=[once("variadic", build) / "classes"], **how).stdout
+        == "216.75\n"
+    )
+
+
+@pytest.mark.full
+def test_clojure_has_the_running_platforms_enums(tmp_path):
+    source = retargeted(PORTED, tmp_path / "source", [WINDOWS, HERE])
+    bindgen.generate(source, lang="clojure", out=tmp_path)
+    plan = pipeline.run(Source((source,)))[0].others[0]
+    natives = build_natives(plan.api.library, plan.native, plan.api.header.target, tmp_path / "native")
+    bundle(compile_project(tmp_path / "java", tmp_path / "classes"), "ported", *natives.files)
+    program = (
+        "(require '[ported.core :as p]) (println (p/kind-name :pipe) (p/kind-name :console) (p/negate 3))"
+    )
+    assert hosted.clojure("-e", program, folder=tmp_path, name="ported").stdout == "pipe other -3\n"
 
 
 RUST = """

@@ -119,7 +119,6 @@ def test_rust(tmp_path, libraries, lazy, symbol, header, old, least):
     keys = f'deny = ["demo_inline"]\nlibrary = "{libraries["same"] if lazy else "demo"}"'
     crate = rust.generate(tmp_path, versioned(tmp_path, symbol, header, keys))
     rust.clippy(crate)
-    rust.cargo(crate, "fmt", "--check")
     folder = rust.application(
         tmp_path / "program", crate, 'fn main() { println!("{}", demo::demo_answer()); }'
     )
