@@ -37,7 +37,7 @@ class Cross:
         return Cross(target.platform, target.triple, target.is_msvc)
 
     def compiler(self, language: str = "cc") -> list[str]:
-        """The command, for `cc` or `c++`. It always optimises, or zig would build a second C runtime."""
+        """The command, for `cc` or `c++`. It always optimises and strips, or zig would build a second C runtime."""
         system = "linux-musl" if self.triple.endswith("musl") else _OLDEST[self.platform.system]
         command = [str(ZIG.require()), language, "-target", f"{self.platform.machine}-{system}"]
         as_msvc = self.is_msvc and self.platform.machine == "x86_64"
@@ -45,7 +45,7 @@ class Cross:
             *command,
             *["-mlong-double-64"] * as_msvc,
             "-O2",
-            "-g0",
+            "-s",
             "-fno-sanitize=undefined",
             *installed_headers(),
         ]
@@ -65,7 +65,7 @@ class Cross:
             "macos": [f"-Wl,-install_name,@rpath/{name}", "-Wl,-rpath,@loader_path"],
             "windows": [],
         }
-        return ["-shared", "-s", *own[self.platform.system]]
+        return ["-shared", *own[self.platform.system]]
 
     def import_library(self, dll: str, symbols: Collection[str], data: Collection[str], folder: Path) -> Path:
         """What Windows links with in place of a DLL, which need not be here. `data` are its variables."""
