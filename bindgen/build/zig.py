@@ -37,7 +37,7 @@ class Cross:
         return Cross(target.platform, target.triple, target.is_msvc)
 
     def compiler(self, language: str = "cc") -> list[str]:
-        """The command, for `cc` or `c++`. It always optimises and strips, or zig would build a second C runtime."""
+        """For `cc` or `c++`. It always optimises and strips, or zig would build a second C runtime."""
         system = "linux-musl" if self.triple.endswith("musl") else _OLDEST[self.platform.system]
         command = [str(ZIG.require()), language, "-target", f"{self.platform.machine}-{system}"]
         as_msvc = self.is_msvc and self.platform.machine == "x86_64"
