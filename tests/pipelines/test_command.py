@@ -15,7 +15,7 @@ from tests.support import ROOT, process, python, rust
 from tests.support.java import run_main
 
 BLOCKS = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/pipelines.md").read_text("utf-8"), re.DOTALL))
-IMPORTS = "import enum, typing\nfrom dataclasses import InitVar, dataclass\n"
+IMPORTS = "import typing\nfrom dataclasses import InitVar, dataclass\n"
 
 
 def compiled(folder, text, entries="f", **options):
@@ -71,7 +71,6 @@ def test_a_module_that_does_not_import(tmp_path, text, entry, message):
         ("", "dict[tuple[int, ...], int]", "holds a sequence"),
         ("", "list[" * 13 + "int" + "]" * 13, "deep"),
         ("class A: pass", "A", "make it a dataclass"),
-        ("class A(enum.Flag): X = 1", "A", "a plain Enum"),
         ("@dataclass\nclass A: rest: 'A | None'", "A", "A holds itself"),
         ("@dataclass\nclass A: x: int; y: InitVar[int]", "list[A]", "takes `y`, which is no field"),
     ],
@@ -126,7 +125,8 @@ def test_two_bundles_link_together(tmp_path):
             large_error *error;
             large_pipeline *large = large_pipeline_new(arguments[count - 1], 1, &error);
             if (!large) return puts(error->message), 0;
-            printf("%s %s", small_pipeline_f(small_pipeline_new(1, 0), 7, 0)->data, large_pipeline_f(large, -1, 0)->data);
+            small_pipeline *small = small_pipeline_new(1, 0);
+            printf("%s %s", small_pipeline_f(small, 7, 0)->data, large_pipeline_f(large, -1, 0)->data);
         }""")
     program = c_program(tmp_path / "main", tmp_path / "main.c", [small, large])
     assert process.run(program, large).stdout == "py_7 word#word49999"
@@ -177,7 +177,7 @@ scaler = Scaler(3)
 AWKWARD_PROGRAM = """
 import job
 pipeline, key = job.Pipeline(), job.Error(1, job.Level.HIGH)
-print(pipeline.call(1), pipeline.call(1, topK=1, result=[10], char_={"a": 1}), pipeline.free([1, None]))
+print(pipeline.call(1), pipeline.call(1, topK=1, result=[10], char={"a": 1}), pipeline.free([1, None]))
 print(pipeline.keys({key})[key], job.Level.LOWEST.value)
 try:
     pipeline.fail()

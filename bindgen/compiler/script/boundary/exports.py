@@ -21,16 +21,16 @@ class Requests(list[Request]):
         super().__init__()
         self._numbers: dict[object, int] = {}
 
-    def add(self, name: str, function: Callable[..., Any], owner: type | None = None) -> int:
+    def add(self, function: Callable[..., Any], owner: type | None = None) -> int:
         if (function, owner) not in self._numbers:
             self._numbers[function, owner] = len(self)
-            self.append(Request(f"{name}_{len(self)}", function, owner))
+            self.append(Request(function.__name__, function, owner))
         return self._numbers[function, owner]
 
     def supply(self, key: object, value: object) -> int:
         """An entry that takes nothing and gives `value`, which `key` stands for."""
         if key not in self._numbers:
-            self._numbers[key] = self.add("supply", adapters.supplier(value))
+            self._numbers[key] = self.add(adapters.supplier(value))
         return self._numbers[key]
 
 
@@ -68,11 +68,11 @@ def exports(named: Mapping[str, object], requests: Requests) -> list[Export]:
     for name, given in named.items():
         value = stand_in(given)
         if isinstance(value, type):
-            constructor = Member("new", requests.add("new", value), docstring(vars(value).get("__init__")))
+            constructor = Member("new", requests.add(value), docstring(vars(value).get("__init__")))
             members = _members(name, value, OWN_INSTANCE, requests)
             classes.append(Export(name, docstring(value), constructor, members))
         elif isinstance(value, FunctionType):
-            pipeline.members.append(Member(name, requests.add("call", value), docstring(value)))
+            pipeline.members.append(Member(name, requests.add(value), docstring(value)))
         elif isinstance(value, MethodType):
             pipeline.members.append(_bound(name, value, requests))
         else:
@@ -92,8 +92,8 @@ def exports(named: Mapping[str, object], requests: Requests) -> list[Export]:
 def _bound(name: str, method: MethodType, requests: Requests) -> Member:
     owner = stand_in(method.__self__)
     if isinstance(owner, type):
-        return Member(name, requests.add("call", method), docstring(method))
-    entry = requests.add("method", method.__func__, type(owner))
+        return Member(name, requests.add(method), docstring(method))
+    entry = requests.add(method.__func__, type(owner))
     return Member(name, entry, docstring(method), requests.supply(("self", id(owner)), owner))
 
 
@@ -111,10 +111,8 @@ def _public(cls: type, receiver: int, requests: Requests) -> Iterator[Member]:
         if name.startswith("_"):
             continue
         if isinstance(value, staticmethod | classmethod):
-            yield Member(name, requests.add("call", getattr(cls, own)), docstring(value.__func__))
+            yield Member(name, requests.add(getattr(cls, own)), docstring(value.__func__))
         elif isinstance(value, property) and value.fget:
-            yield Member(
-                name, requests.add("get", value.fget, cls), docstring(value), receiver, is_property=True
-            )
+            yield Member(name, requests.add(value.fget, cls), docstring(value), receiver, is_property=True)
         elif isinstance(function := stand_in(value), FunctionType):
-            yield Member(name, requests.add("method", function, cls), docstring(function), receiver)
+            yield Member(name, requests.add(function, cls), docstring(function), receiver)

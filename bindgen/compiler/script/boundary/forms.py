@@ -143,9 +143,7 @@ class Forms:
                 )
             case t.Array(str(dtype), int(rank)) if dtype in _ELEMENTS:
                 return self._array(dtype, rank)
-            case t.Instance(cls) if (
-                issubclass(cls, enum.Enum) and not issubclass(cls, enum.Flag) and len(cls)
-            ):
+            case t.Instance(cls) if issubclass(cls, enum.Enum) and len(cls):
                 return self._enum(cls)
             case t.Instance(cls) if dataclasses.is_dataclass(cls) or hasattr(cls, "_fields"):
                 return self._record(cls, inward)
@@ -179,9 +177,9 @@ class Forms:
     def _json(self, inward: bool) -> Form:
         form = self._text("json", "Any value, as JSON in UTF-8.")
         if inward:
-            form.maker = self._requests.add("from_json", adapters.from_json)
+            form.maker = self._requests.add(adapters.from_json)
         else:
-            form.printer = self._requests.add("to_json", adapters.to_json)
+            form.printer = self._requests.add(adapters.to_json)
         return form
 
     def _key(self, type_: t.Type, inward: bool) -> Form:
@@ -254,7 +252,7 @@ class Forms:
 
     def _construct(self, cls: type, form: Form, parts: dict[str, Part]) -> None:
         """An argument is made by its constructor, so that `__post_init__` runs."""
-        form.maker = self._requests.add("new", cls)
+        form.maker = self._requests.add(cls)
         if stray := [name for name in _constructor_names(cls) if name not in parts]:
             cause = f"the constructor of {cls.__name__} takes `{stray[0]}`, which is no field"
             raise Unsupported(cause, "make it a field, or pass the fields one by one")
@@ -293,7 +291,7 @@ def _way_round(type_: t.Type) -> str:
         case t.Scalar():
             return f"take a {type_.plain}"
         case t.Instance(cls) if issubclass(cls, enum.Enum):
-            return "use a set of the members of a plain Enum, or an int"
+            return "give the enum a member"
         case t.Instance(cls):
             return f"make it a dataclass, or compile {cls.__name__} itself to call its methods"
     return "use numbers, text, containers, dataclasses or arrays; a method that starts with `_` is left out"
