@@ -11,7 +11,7 @@ from tests.support.process import bindgen, run
 
 HERE = Path(__file__).parent
 PROGRAMS = HERE / "programs"
-ENTRIES = "bill,parse,positions,stocked,find,chunks,wrap,Till"
+ENTRIES = "bill,parse,positions,stocked,find,chunks,depth,Till"
 
 
 def c_program(output, main, bundles, *flags):
@@ -56,7 +56,7 @@ def test_the_header_suits_cpp(shop):
     run("c++", "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-x", "c++", shop / "shop.h")
 
 
-@pytest.mark.full
+@pytest.mark.parametrize("transport", ["jna", pytest.param("ffm", marks=pytest.mark.full)])
 def test_java(jvm, transport):
     options = ("-Dfile.encoding=UTF-8",)
     done = run_main(

@@ -20,7 +20,6 @@ public class Main {
         same(shop.find(List.of(new long[0], new long[] {7}), 7L), Optional.of(1L));
         same(shop.find(List.of(), null), Optional.empty());
         same(shop.chunks(new byte[] {1, 0, 3}, 2).get(0), new byte[] {1, 0});
-        same(shop.wrap("[1]", true), "{\"value\": [1], \"flag\": true}");
         try {
             shop.bill(orders.get(1));
             same("no exception", "one");
@@ -37,6 +36,11 @@ public class Main {
                 till.sell("tea");
             });
             same(till.taken(), 1210L);
+            try {
+                same(shop.depth(-1), "no end");
+            } catch (RecursionError e) {
+                same(shop.depth(100), 1L);
+            }
         }
         same(Files.readString(Path.of("/proc/self/maps")).contains("libpython"), false);
         System.out.println("done");

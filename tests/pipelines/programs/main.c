@@ -54,10 +54,8 @@ static void values(void) {
 
     const shop_bytes_list *chunks =
         shop_pipeline_chunks(shop, &(shop_bytes){(const uint8_t *)"abc", 3}, 2, NULL);
-    const shop_json *json = shop_pipeline_wrap(shop, &(shop_json)TEXT("[1.5, null, \"é\"]"), true, NULL);
     assert(chunks->size == 2 && SAME(chunks->data[1], "c"));
-    assert(SAME(*json, "{\"value\": [1.5, null, \"é\"], \"flag\": true}"));
-    shop_free(chunks), shop_free(json);
+    shop_free(chunks);
 }
 
 static void failures(void) {
@@ -78,8 +76,6 @@ static void failures(void) {
     assert(!shop_pipeline_positions(NULL, NULL, &error) && error->kind == SHOP_TYPE_ERROR), shop_free(error);
     assert(!shop_pipeline_chunks(shop, &(shop_bytes){(const uint8_t *)"ab\xff", 3}, 2, &error));
     raised(error, SHOP_VALUE_ERROR, "starts with \\x00\\ud800", "shop.py", 68);
-    assert(!shop_pipeline_wrap(shop, &(shop_json)TEXT("[1,"), true, &error));
-    raised(error, SHOP_JSON_DECODE_ERROR, "Expecting value", "shop.py", 72);
 }
 
 static void *work(void *unused) {
@@ -103,6 +99,8 @@ int main(void) {
     for (int k = 0; k < THREADS; k++) pthread_create(&threads[k], NULL, work, NULL);
     for (int k = 0; k < THREADS; k++) pthread_join(threads[k], NULL);
     assert(shop_till_taken(till, NULL) == 10 + 3 * THREADS * ROUNDS / 2);
+    assert(!shop_pipeline_depth(shop, -1, &error));
+    raised(error, SHOP_RECURSION_ERROR, "recursion", "shop.py", 73);
     shop_till_free(till), shop_pipeline_free(shop);
     puts("done");
 }

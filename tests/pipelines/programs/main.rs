@@ -11,7 +11,6 @@ fn values(shop: &Pipeline) -> shop::Result<()> {
     assert_eq!(shop.stocked(&[("a", 1), ("b", 2)], &[2])?, ["b"]);
     assert_eq!((shop.find(&[&[], &[7]], Some(7))?, shop.find(&[], None)?), (Some(1), None));
     assert_eq!(shop.chunks(b"abc", 2)?, [&b"ab"[..], b"c"]);
-    assert_eq!(shop.wrap("[1]", true)?, r#"{"value": [1], "flag": true}"#);
     let error = shop.bill(&orders[1]).unwrap_err();
     assert!(error.kind() == ErrorKind::NotForSale && error.kind().is_a(ErrorKind::LookupError));
     assert_eq!((error.message(), error.file(), error.line()), (r"'a\x00b'", Some("prices.py"), Some(12)));

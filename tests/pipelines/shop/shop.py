@@ -1,9 +1,9 @@
-"""A pipeline with every type that crosses, but arrays."""
+"""A pipeline with every type that crosses, but arrays and JSON."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from prices import price_of
 
@@ -69,8 +69,8 @@ def chunks(data: bytes, size: int) -> Iterator[bytes]:
         yield data[start : start + size]
 
 
-def wrap(value: Any, flag: bool) -> dict[str, Any]:
-    return {"value": value, "flag": flag}
+def depth(levels: int) -> int:
+    return len(str(depth(levels - 1))) if levels else 0
 
 
 class Till:

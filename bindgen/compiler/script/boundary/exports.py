@@ -71,7 +71,7 @@ def exports(named: Mapping[str, object], requests: Requests) -> list[Export]:
             constructor = Member("new", requests.add(value), docstring(vars(value).get("__init__")))
             members = _members(name, value, OWN_INSTANCE, requests)
             classes.append(Export(name, docstring(value), constructor, members))
-        elif isinstance(value, FunctionType):
+        elif _is_function(value):
             pipeline.members.append(Member(name, requests.add(value), docstring(value)))
         elif isinstance(value, MethodType):
             pipeline.members.append(_bound(name, value, requests))
@@ -87,6 +87,13 @@ def exports(named: Mapping[str, object], requests: Requests) -> list[Export]:
         fix = "name their classes instead, or call one from a function of another name"
         raise BindgenError(Problem(f"two of the entries have a method `{twice}`", fix))
     return [pipeline] * bool(pipeline.members) + classes
+
+
+def _is_function(value: object) -> bool:
+    """A cached one counts."""
+    return isinstance(value, FunctionType) or isinstance(
+        getattr(value, "__dict__", {}).get("__wrapped__"), FunctionType
+    )
 
 
 def _bound(name: str, method: MethodType, requests: Requests) -> Member:
@@ -114,5 +121,5 @@ def _public(cls: type, receiver: int, requests: Requests) -> Iterator[Member]:
             yield Member(name, requests.add(getattr(cls, own)), docstring(value.__func__))
         elif isinstance(value, property) and value.fget:
             yield Member(name, requests.add(value.fget, cls), docstring(value), receiver, is_property=True)
-        elif isinstance(function := stand_in(value), FunctionType):
+        elif _is_function(function := stand_in(value)):
             yield Member(name, requests.add(function, cls), docstring(function), receiver)
