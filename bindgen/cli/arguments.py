@@ -63,7 +63,7 @@ def parser() -> argparse.ArgumentParser:
     comparing.add_arguments(diff)
     _add_preprocessor(diff)
 
-    compile_ = command("compile", "compile a model to C in OUT/c and, with --lang, package it")
+    compile_ = command("compile", "compile a model or Python to C in OUT/c and, with --lang, package it")
     compiling.add_arguments(compile_)
     _add_output(compile_, "none")
 

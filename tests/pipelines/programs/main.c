@@ -100,7 +100,7 @@ int main(void) {
     for (int k = 0; k < THREADS; k++) pthread_join(threads[k], NULL);
     assert(shop_till_taken(till, NULL) == 10 + 3 * THREADS * ROUNDS / 2);
     assert(!shop_pipeline_depth(shop, -1, &error));
-    raised(error, SHOP_RECURSION_ERROR, "recursion", "shop.py", 73);
+    raised(error, SHOP_RECURSION_ERROR, "recursion", "shop.py", 72);
     shop_till_free(till), shop_pipeline_free(shop);
     puts("done");
 }

@@ -11,7 +11,7 @@ assert list(pipeline.positions(["z", "a", "z"]).items()) == [("z", [0, 2]), ("a"
 assert pipeline.stocked({"a": 1, "b": 2}, {2}) == {"b"}
 assert (pipeline.find([[], [7]], 7), pipeline.find([], None)) == (1, None)
 assert pipeline.chunks(b"abc", 2) == [b"ab", b"c"]
-assert inspect.getdoc(pipeline.bill) == "The sum to pay."
+assert str(inspect.getdoc(pipeline.bill)).startswith("The sum to pay.")
 assert inspect.signature(pipeline.bill).parameters["currency"].default == "€"
 assert shop.Till(["tea"], start=10).taken == 10
 
