@@ -52,7 +52,7 @@ def first_draft(settings: Values, library: Library, header: Header) -> Drafted:
         name: each for name, each in guesses.sheets.items() if name in listed or name not in guesses.implicit
     }
     tables = grouping.tables(listed, bindable, base.get("strip_prefix", ""))
-    record = History("").lines(_names(guesses, sections))
+    record = History("").lines(_names(guesses, sections, doubted))
     text = _text([top, *writing.rules(sections, tables, grouping.doubts(listed)), record])
     return Drafted(text, _bound(tomllib.loads(text), library, header), tuple(header.functions), doubted)
 
@@ -76,7 +76,7 @@ def further_draft(contract: Contract, header: Header) -> Drafted:
     guesses = what_is_new(whole, base, api, header, history)
     sections, listed, doubted = _settled(guesses, base, library, header)
     paragraphs = writing.rules(sections, grouping.tables(listed, None, ""), grouping.doubts(listed))
-    record = history.lines(_names(whole, sections))
+    record = history.lines(_names(whole, sections, doubted))
     if not paragraphs and not (history and record):
         return Drafted("", api, (), (), stale, tuple(notes))
     text = _text([["# ==== Added by `bindgen init` ===="], *paragraphs, record])
@@ -124,8 +124,12 @@ def _settled(
     return sections, listed, tuple(name for name, each in listed.items() if each.doubt)
 
 
-def _names(guesses: Guesses, sections: list[Section]) -> list[tuple[str, str]]:
-    return [*(("functions", name) for name in guesses.sheets), *((each.kind, each.key) for each in sections)]
+def _names(guesses: Guesses, sections: list[Section], doubted: tuple[str, ...]) -> list[tuple[str, str]]:
+    return [
+        *(("functions", name) for name in guesses.sheets),
+        *((each.kind, each.key) for each in sections),
+        *(("raw", name) for name in doubted if name in guesses.implicit),
+    ]
 
 
 def _text(paragraphs: list[list[str]]) -> str:

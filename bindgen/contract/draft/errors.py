@@ -38,10 +38,9 @@ _ONE_IS_GOOD = re.compile(
 )
 _ANY_IS_BAD = re.compile(rf"non.?zero (?:error|(?:value )?{_WHEN}(?:error|fail))", re.IGNORECASE)
 _NEGATIVE = re.compile(r"(?<![\w)])-1\b|negative|< ?0|less than (?:0|zero)", re.IGNORECASE)
-_MORE = re.compile(
-    r"(?<![-\w])1\b|\b(?:number|count|length|size|index|position|positive|true|amount|bytes|level)\b|> ?0",
-    re.IGNORECASE,
-)
+_POSITIVE = re.compile(r"(?<![-\w])1\b|\b(?:positive|true|number of)\b|> ?0", re.IGNORECASE)
+_AMOUNT = re.compile(r"\b(?:number|count|length|size|index|position|amount|bytes|level)\b", re.IGNORECASE)
+_ORDERS = v.among("cmp compare strcmp ncmp")
 _MESSAGE = re.compile(
     r"strerror|err(?:or)?_?(?:str|msg|message|name|text|desc)|_error$"
     r"|(?:status|result|code)_?(?:to_?)?(?:str|message|name|text)"
@@ -149,107 +148,56 @@ class Conventions:
 
     def _by_comment(self, call: Call, sheet: Sheet) -> None:
         result, said = call.result.type, call.doc.returns
-        integer = c.resolved(result)
-        gives = any(each.values.get("out") for each in sheet.guesses.values())
+        integer, good, question = c.resolved(result), self._good, _is_question(call, sheet)
         owes = any(each.values.get("out") and each.is_ownership for each in sheet.guesses.values())
-        good = next((each for each in self._codes if _OK.search(each.name) and each.value == 0), None)
-        fails = prose.saying(_FAILS, said) or (good and any(good.name in each for each in said))
-        question = (
-            call.has(_QUESTIONS)
-            and not gives
-            and not call.has(_ACTIONS - {"set"})
-            and call.words[0] != "set"
-            and ("set", "is") not in zip(call.words, call.words[1:], strict=False)
+        zero, one = prose.saying(_ZERO_IS_GOOD, said), prose.saying(_ONE_IS_GOOD, said)
+        if isinstance(integer, c.Bool) or (one and not zero):
+            if not question and not call.has(_AMOUNTS - {"get"}) and (owes or one):
+                values = {"success": "result > 0", "keep_result": False}
+                self._use(sheet, "truth", values, "Comments say that 1 or true is success", None)
+            return
+        if not isinstance(integer, c.Int) or not integer.signed or integer.size < 4 or call.has(_ORDERS):
+            return
+        codes = [self._header.constants.get(word) for each in said for word in re.findall(r"\w+", each)]
+        coded = any(
+            each is good or (isinstance(each.value, int) and each.value < 0) for each in codes if each
         )
-        if isinstance(integer, c.Bool) or (
-            prose.saying(_ONE_IS_GOOD, said) and not prose.saying(_ZERO_IS_GOOD, said)
-        ):
-            if (
-                not question
-                and not call.has(_AMOUNTS - {"get"})
-                and (owes or prose.saying(_ONE_IS_GOOD, said))
-            ):
-                self._use(
-                    sheet,
-                    "truth",
-                    {"success": "result > 0", "keep_result": False},
-                    "Comments say that 1 or true is success",
-                    None,
-                )
-            return
-        if (
-            not isinstance(integer, c.Int)
-            or not integer.signed
-            or integer.size < 4
-            or call.has(("cmp", "compare", "strcmp", "ncmp"))
-        ):
-            return
+        fails = coded or prose.saying(_FAILS, said)
         negative = prose.saying(_NEGATIVE, said) or (self._negative and not prose.saying(_ANY_IS_BAD, said))
-        zero = prose.saying(_ZERO_IS_GOOD, said)
-        acts = (
-            not c.alias_names(result)
-            and not said
-            and good
-            and (gives or (call.has(_ACTIONS) and not call.has(_AMOUNTS)))
-        )
-        if question and integer.name == "int" and not (fails and negative):
+        silent = not c.alias_names(result) and not said and (good or self._negative)
+        acts = silent and not question and (_gives(sheet) or (call.has(_ACTIONS) and not call.has(_AMOUNTS)))
+        if question and integer.name == "int":
             sheet.guess(RESULT, "It is named as a question", boolean=True)
-        elif (
-            fails
-            and any("errno" in each for each in said)
-            and prose.saying(_NEGATIVE, said)
-            and not self._negative
-        ):
-            self._use(
-                sheet,
-                "errno",
-                {"success": "result >= 0", "code": "errno"},
-                "Comments say that it sets errno",
-                result,
-                **({"keep_result": False} if zero else {}),
+        if negative and (fails or acts or (owes and self._negative)):
+            self._by_sign(
+                call, sheet, plain=not question and _says_nothing_more(call, sheet, bool(zero or acts))
             )
-        elif negative and (fails or acts or (owes and self._negative)):
-            plain = (
-                not question
-                and not prose.saying(_MORE, said)
-                and (zero or acts or any(re.match(r"\W*(?:0|zero)\b", each, re.IGNORECASE) for each in said))
-            )
-            more = self._ending(call, sheet) or ({} if plain else {"keep_result": True})
-            evidence = (
-                f"Error codes such as `{self._negative}` are negative"
-                if self._negative
-                else "Comments say that a negative result is an error"
-            )
-            self._use(
-                sheet, "status", {"success": "result >= 0", "keep_result": False}, evidence, result, **more
-            )
-            if question:
-                sheet.guess(RESULT, "It is named as a question", boolean=True)
-        elif owes or (
-            not question
-            and (
-                zero
-                or acts
-                or (good and fails and not call.has(_AMOUNTS) and any(good.name in each for each in said))
-            )
-        ):
+        elif owes or (not question and (zero or acts or (good and good in codes and not call.has(_AMOUNTS)))):
             evidence = f"`{good.name}` is 0" if good else "0 is success, as comments say or as is usual"
-            self._use(
-                sheet,
-                "status",
-                {"ok": good.name if good else 0},
-                evidence,
-                result,
-                **self._ending(call, sheet),
-            )
+            values = {"ok": good.name if good else 0}
+            self._use(sheet, "status", values, evidence, result, **self._ending(call, sheet))
+
+    def _by_sign(self, call: Call, sheet: Sheet, *, plain: bool) -> None:
+        """A negative result is an error. Any other is returned, unless it is `plain` success."""
+        values: Values = {"success": "result >= 0", "keep_result": False}
+        name, evidence = "status", "Comments say that a negative result is an error"
+        if self._negative:
+            evidence = f"Error codes such as `{self._negative}` are negative"
+        elif any("errno" in each for each in call.doc.returns):
+            name, evidence, values["code"] = "errno", "Comments say that a failure sets errno", "errno"
+        more = self._ending(call, sheet) or ({} if plain else {"keep_result": True})
+        self._use(sheet, name, values, evidence, call.result.type, **more)
 
     def _ending(self, call: Call, sheet: Sheet) -> Values:
         """A `next` function whose comment names the code that ends the iteration."""
         codes = [
             name for each in call.doc.whole for name in _END.findall(each) if name in self._header.constants
         ]
-        gives = any(each.values.get("out") for each in sheet.guesses.values())
-        return {"end": codes[0]} if codes and gives and call.has(("next",)) else {}
+        return {"end": codes[0]} if codes and _gives(sheet) and call.has(("next",)) else {}
+
+    @cached_property
+    def _good(self) -> Constant | None:
+        return next((each for each in self._codes if _OK.search(each.name) and each.value == 0), None)
 
     @cached_property
     def _codes(self) -> list[Constant]:
@@ -320,3 +268,23 @@ class Conventions:
         found.sort(key=lambda each: each[0])
         general = next((index for index, (rank, _) in enumerate(found) if rank), len(found))
         return [text for _, text in found[: general + 1]]
+
+
+def _gives(sheet: Sheet) -> bool:
+    return any(each.values.get("out") for each in sheet.guesses.values())
+
+
+def _is_question(call: Call, sheet: Sheet) -> bool:
+    """`size_is_set` is one, and `set_is_empty` is not."""
+    first = call.has(_QUESTIONS | _ACTIONS)
+    return first in _QUESTIONS and not _gives(sheet)
+
+
+def _says_nothing_more(call: Call, sheet: Sheet, zero_is_success: bool) -> bool:
+    """Whether a result that is no error is always 0, and so not worth returning."""
+    said = call.doc.returns
+    fills = any("bytes" in sheet.values(each.position) and not each.const for each in call.params)
+    if fills or prose.saying(_POSITIVE, said):
+        return False
+    starts_with_zero = any(re.match(r"\W*(?:0|zero)\b", each, re.IGNORECASE) for each in said)
+    return zero_is_success or (starts_with_zero and not prose.saying(_AMOUNT, said))

@@ -8,7 +8,7 @@ from bindgen.contract.draft.callbacks import guess_callbacks
 from bindgen.contract.draft.errors import Conventions
 from bindgen.contract.draft.extents import guess_extents
 from bindgen.contract.draft.guess import Section, Sheet, Values
-from bindgen.contract.draft.hazards import check_freeing, check_keeping, is_implicit
+from bindgen.contract.draft.hazards import check_emptying, check_freeing, check_keeping, is_implicit
 from bindgen.contract.draft.outputs import guess_outputs
 from bindgen.contract.draft.owners import guess_owners
 from bindgen.contract.draft.survey import Call, Survey, is_integer, pointee, record_of
@@ -48,6 +48,7 @@ def guess(header: Header) -> Guesses:
         check_keeping(types, call, sheet)
         _guess_details(types, call, sheet)
         conventions.guess(call, sheet)
+    check_emptying(types, sheets)
     used = {name for each in header.functions.values() for name in records_in(each.type)}
     sections = [*conventions.sections.values(), *types.handles.sections(), *types.structs.sections(used)]
     sections += [each for each in callbacks.values() if each.values]

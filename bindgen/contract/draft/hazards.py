@@ -4,6 +4,7 @@ A handle argument needs no rule, so such a function would be safe unless the dra
 """
 
 import re
+from collections.abc import Mapping
 
 from bindgen.contract.draft import prose
 from bindgen.contract.draft import vocabulary as v
@@ -219,3 +220,17 @@ def _is_stored_text(types: Types, call: Call, rule: Values) -> bool:
     is_property = call.has(("set",)) and len(call.params) == 2
     is_item = call.has(("add", "insert", "register")) and not types.handles.is_context(handle)
     return bool(handle.free and not handle.retain and (is_property or is_item))
+
+
+def check_emptying(types: Types, sheets: Mapping[str, Sheet]) -> None:
+    """To clear or reset a handle may free what has been made in it, as it does in an arena."""
+    for made in types.handles.found.values():
+        for call, value in made.givers:
+            if sheets[call.name].doubt or "depends_on" not in sheets[call.name].values(value.position):
+                continue
+            for parent in (each for _, each in types.handles.arguments(call) if each is not made):
+                for other, taken in parent.takers:
+                    if other.has(v.EMPTIES) and not taken.const and not parent.rest(other, v.EMPTIES):
+                        sheets[other.name].distrust(
+                            "it may free what other handles, made from this one, point to"
+                        )

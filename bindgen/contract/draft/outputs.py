@@ -243,7 +243,7 @@ def _is_filled(types: Types, call: Call, value: Value) -> bool:
     struct, pointed = types.structs.of(value.target), types.handles.pointed[record_of(value.target) or ""]
     outs = sum(each.position == value.position and is_marked_out(each) for _, each in pointed.takers)
     return bool(
-        call.has(("get",)) or outs >= _HABIT or (struct and struct.implicit and not call.has(v.KEEPS))
+        call.has(("get", "next")) or outs >= _HABIT or (struct and struct.implicit and not call.has(v.KEEPS))
     )
 
 

@@ -152,6 +152,7 @@ def _borrowed(types: Types, call: Call, sheet: Sheet, value: Value, values: Valu
         sheet.distrust("nothing shows how long the handle that it gives lives", quote)
         return
     lender, handle = arguments[0]
+    sheet.guesses.pop(lender.position, None)  # What it lends, it does not consume.
     values = {**values, "borrowed": lender.key, "nullable": True}
     changers = [each for each, taken in handle.takers if not taken.const and not each.has(v.FREES | v.COPIES)]
     sheet.guess(
@@ -180,14 +181,15 @@ def _said(types: Types, call: Call, value: Value, handle: Handle) -> tuple[str, 
 
 def _habit(types: Types, call: Call, handle: Handle) -> str:
     """Evidence from the library's other functions with the same verb, if all that say who frees agree."""
-    verb = next(iter(handle.rest(call, frozenset())), "")
+    nouns = types.handles.nouns
+    verb = next(iter(handle.rest(call, nouns)), "")
     if verb in _FINDS or len(verb) < 3 or call.has(_FINDS):
         return ""
     votes = [
         (*_said(types, other, value, kind), is_const(given_type(value)))
         for kind in types.handles.found.values()
         for other, value in kind.givers
-        if verb in other.words and kind.rest(other, frozenset())[:1] == [verb]
+        if verb in other.words and kind.rest(other, nouns)[:1] == [verb]
     ]
     agreed = sum(bool(owed) for _, owed, _ in votes)
     if agreed < _HABIT or any(lent or const for lent, _, const in votes):

@@ -40,7 +40,7 @@ TAKES_OVER = _phrases(
     r"(?<!caller )(?:takes?|taking|assumes?|transfers?|acquires?|passes|gives? up) (?:over |the )*ownership",
     r"ownership (?:\S+ ){0,6}?(?:transferred|passe[sd]|taken|moves)",
     r"takes over|steals?\b|stolen|consumes\b|adopts\b|now owns",
-    rf"(?:is|are|be|becomes?) (?:then |now )?(?:consumed(?: on| even|\W*$)|owned by (?!the {_CALLER}))",
+    rf"(?:is|are|will be|becomes?) (?:then |now )?(?:consumed(?: on| even|\W*$)|owned by (?!the {_CALLER}))",
 )
 FREES_IT = _phrases(
     r"(?:frees|releases|destroys|deallocates|disposes|closes|reallocates|invalidates(?! any| previous))\b",

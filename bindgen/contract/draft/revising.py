@@ -46,11 +46,19 @@ def what_is_new(guesses: Guesses, base: Values, api: Api, header: Header, histor
     fresh = {_identity(header, each.key) for each in sections if each.kind in ("handles", "structs")}
     known = {*base.get("errors", {}), *(each.key for each in sections if each.kind == "errors")}
     named = {name for pattern in base.get("functions", {}) for name in patterns.alternatives(pattern)}
+    exposed = {each.c_name for each in api.functions}
     sheets = {}
     for name, sheet in guesses.sheets.items():
         if name not in rules or "raw" in rules[name].rule or name in base.get("functions", {}):
             continue
-        if name in named or history.has("functions", name) or (not history and not api.verdicts[name].reason):
+        callable_ = name in exposed and name not in named and "raw" not in rules[name].rule.values
+        if callable_ and _is_unnoticed_destructor(guesses, sheet, rules[name], history):
+            sheets[name] = Sheet(
+                sheet.function, {}, "it is named as a destructor, so a handle could be freed twice"
+            )
+        elif (
+            name in named or history.has("functions", name) or (not history and not api.verdicts[name].reason)
+        ):
             # It is not new, but must not become safe just because one of its types has been declared.
             if records_in(sheet.function.type) & fresh and api.verdicts[name].reason and sheet.doubt:
                 sheets[name] = Sheet(sheet.function, {}, sheet.doubt, sheet.quote)
@@ -130,3 +138,12 @@ def _beyond(sheet: Sheet, rules: FunctionRules, renamed: dict[str, str], known: 
         if had != wanted and had.keys() <= _GENERAL:
             guesses[slot] = replace(guess, values=wanted | {key: False for key in had if key not in wanted})
     return replace(sheet, guesses=guesses)
+
+
+def _is_unnoticed_destructor(guesses: Guesses, sheet: Sheet, rules: FunctionRules, history: History) -> bool:
+    """One that is callable because the contract names another, and that no earlier run has made raw."""
+    name = sheet.function.name
+    if any("consumed" in each.rule for each in rules.params) or history.has("raw", name):
+        return False
+    frees = len(rules.params) == 1 and "consumed" in sheet.values(1) and not sheet.quote
+    return name in guesses.implicit or (frees and not history)
