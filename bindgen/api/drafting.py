@@ -1,5 +1,6 @@
 """`init`."""
 
+import io
 import os
 import shutil
 import tempfile
@@ -142,8 +143,8 @@ def _further(source: Source, pkg_config: Sequence[str], path: Path) -> Drafted:
 
 def _extended(before: bytes, text: str, path: Path) -> bytes:
     """The file's own bytes, and then the text with the file's line ends."""
-    newline = "\r\n" if b"\r\n" in before else "\n"
-    gap = "" if not before.strip() else "\n" if before.endswith(b"\n") else "\n\n"
+    newline = next((each for each in ("\r\n", "\n", "\r") if each.encode() in before), "\n")
+    gap = "" if not before.strip() else "\n" if before.endswith((b"\n", b"\r")) else "\n\n"
     after = before + (gap + text).replace("\n", newline).encode()
     if len(after) > MAX_BYTES:
         fix = "draft fewer headers, or leave out declarations with `deny`"
@@ -151,7 +152,7 @@ def _extended(before: bytes, text: str, path: Path) -> bytes:
             Problem(f"the contract would be over {MAX_BYTES >> 20} MiB", fix, Location(str(path)))
         )
     try:
-        tomllib.loads(after.decode("utf-8-sig"))
+        tomllib.loads(io.TextIOWrapper(io.BytesIO(after), "utf-8-sig").read())
     except tomllib.TOMLDecodeError as error:
         fix = "write inline tables such as `functions = { ... }` as [sections], which can be added to"
         raise BindgenError(

@@ -35,7 +35,8 @@ def test_nothing_new_changes_nothing(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("start", "newline", "end"), [("", "\n", "\n"), ("\ufeff", "\r\n", "\r\n"), ("", "\n", "")]
+    ("start", "newline", "end"),
+    [("", "\n", "\n"), ("\ufeff", "\r\n", "\r\n"), ("", "\n", ""), ("", "\r", "\r")],
 )
 def test_edits_and_deletions_stay_byte_for_byte(tmp_path, start, newline, end):
     first = Drafted(tmp_path, OLD)
@@ -47,7 +48,7 @@ def test_edits_and_deletions_stay_byte_for_byte(tmp_path, start, newline, end):
     again = Drafted(tmp_path, OLD + NEW)
     content = again.path.read_bytes()
     assert content.startswith(mine)
-    assert content.count(b"\n") == content.count(newline.encode())
+    assert len(content.splitlines()) == content.count(newline.encode())
     assert "ab_sum" not in again.safe
     assert {"ab_job_create", "ab_job_free", "ab_db_count", "ab_db_open_f"} <= again.safe
     assert again.result.doubted == ("ab_item_destroy",)

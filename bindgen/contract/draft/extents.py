@@ -24,6 +24,7 @@ _PATHS = v.among("path filename filepath dir directory dirname fname folder")
 _ON_DISK = v.among("open load save init create clone discover file disk ondisk read write mkdir")
 _SIZED = ("In_reads", "Out_reads", "Inout_reads", "Out_writes", "Inout_updates", "counted_by", "sized_by")
 _DIMENSIONS = v.among("width height stride pitch rows cols columns channels lda incx nmemb nitems")
+_INPUTS = v.among("src source in input")
 _COUNTS = v.among("count num n")
 _CONTENTS = v.among("buf buffer data str string text content byte input array")
 _LISTS = v.among("array list vec argv buf buffer data")
@@ -168,6 +169,8 @@ def _string(call: Call, sheet: Sheet, value: Value, paired: set[int]) -> None:
         each.position == value.position + 1 and not each.words & _COUNTS for each in loose
     ) or value.words & {"end", "begin"}:
         return
+    if value.words & _INPUTS and any("bytes" in each.values for each in sheet.guesses.values()):
+        return  # What is turned into bytes may be bytes too.
     last = v.parts(value.name)[-1:]
     if set(last) & _PATHS and call.has(_ON_DISK):
         sheet.guess(value.position, "It is named as a path, in a function that works on files", path=True)

@@ -65,9 +65,9 @@ def may_be_array(call: Call, value: Value, loose: list[Value]) -> bool:
     real = isinstance(c.resolved(value.target or c.Void()), c.Float)
     nested = pointee(value.target or c.Void()) is not None
     counting = prose.saying(re.compile(r"\b(?:number|count|length|size) of\b", re.IGNORECASE), value.said)
-    if counting or value.is_length:
+    if counting or value.is_length or "total" in value.words:
         return False
-    if v.is_plural(value.name) and (real or nested or loose):
+    if v.is_plural(value.name):
         return True
     if nested:
         return bool(value.words & {"array", "argv", "list"} and loose) or bool(

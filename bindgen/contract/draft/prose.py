@@ -44,7 +44,8 @@ TAKES_OVER = _phrases(
 )
 FREES_IT = _phrases(
     r"(?:frees|releases|destroys|deallocates|disposes|closes|reallocates|invalidates(?! any| previous))\b",
-    rf"(?:is|are|will be|gets|and) (?:also |then |always |\w+ly )?(?:{_FREED}|invalidated|free\b|destroy\b)",
+    rf"(?:is|are|will be|gets|and) (?:also |then |always |\w+ly )?(?:{_FREED}|invalidated)",
+    r"and (?:also |then )?(?:free|destroy|release|close|deallocate|dispose)\b",
     r"^(?:free|release|close|destroy|dispose|deallocate)\b",
     rf"{_NOT} (?:be )?(?:used?|valid) (?:\w+ )?(?:again|after|any ?more)",
     r"no longer (?:be )?(?:valid|used|usable)|becomes? invalid",
@@ -70,9 +71,9 @@ COPIED = _phrases(
 )
 NULLABLE = _phrases(
     r"(?:may|can|could) (?:also )?be \W?null|or \W?null\b|optional\b|nullable",
-    r"(?:if|pass|use) \W?null\b|null\W? (?:for|to|if|means)\b",
+    r"(?:if|if not|if non|pass|use)\W+null\b|null\W? (?:for|to|if|means)\b",
 )
-NOT_NULL = _phrases(rf"{_NOT} (?:be )?\W?null|non.null")
+NOT_NULL = _phrases(rf"(?<!if )(?:{_NOT} (?:be )?\W?null|non.null)")
 WRITTEN = _phrases(
     r"out\b|output|result|receives|filled|populated|(?:stored|written|returned)\b",
     r"(?:to|will|which|that) (?:store|receive|hold|fill|populate|write|return|contain)",
