@@ -95,9 +95,9 @@ static void give(py_context *cx, const py_form *form, py_value value, py_arena *
     void py_give_##name(__attribute__((unused)) py_context *cx, __attribute__((unused)) const py_form *form, \
                         py_value value, __attribute__((unused)) py_arena *arena, void *to)
 
-TAKE(bool) { return py_convert(cx, py_of_bool(*(const unsigned char *)from != 0), type); }
-TAKE(int) { return py_convert(cx, py_of_int(*(const int64_t *)from), type); }
-TAKE(float) { return py_convert(cx, py_of_float(*(const double *)from), type); }
+TAKE(bool) { return PY_I(*(const unsigned char *)from != 0); }
+TAKE(int) { return PY_I(*(const int64_t *)from); }
+TAKE(float) { return PY_F(*(const double *)from); }
 GIVE(bool) { *(bool *)to = value.slot.i != 0; }
 GIVE(int) { *(int64_t *)to = value.slot.i; }
 GIVE(float) { *(double *)to = value.type->kind == PY_FLOAT ? value.slot.f : (double)value.slot.i; }
