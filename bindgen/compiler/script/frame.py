@@ -11,7 +11,7 @@ from bindgen.compiler.script.definitions import Definition
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.types import Type
-from bindgen.compiler.script.values import Value
+from bindgen.compiler.script.values import SLICE, Value
 from bindgen.model.problems import Location
 
 if TYPE_CHECKING:
@@ -128,6 +128,8 @@ class Frame(Code):
     @staticmethod
     def any(value: Value) -> str:
         """As a `py_value`."""
+        if value.type == SLICE:
+            raise Mismatch("unhashable type: 'slice'")
         if value.boxed or value.counted:
             return f"py_of({value.boxed or value})"
         return f"py_of_{value.type.held.name.lower()}({value})"

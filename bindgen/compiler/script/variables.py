@@ -203,36 +203,25 @@ def settle(f: Frame) -> None:
         for source in waiting:
             for binding, jump in source.inputs:
                 binding.source.used = True
-                if not _serves(f, binding, source.type):
+                if binding.source.type != source.type or binding.view != source.type:
                     _convert_on(f, jump, binding, source)
     f.lines = body
 
 
-def _serves(f: Frame, binding: Binding, wanted: Type) -> bool:
-    return (
-        binding.view == wanted
-        and binding.source.type.held is wanted.held
-        and not (binding.source.type == ANY and wanted != ANY and _is_sequence(wanted))
-    )
-
-
-def _is_sequence(type_: Type) -> bool:
-    return getattr(type_, "python", None) is tuple
-
-
 def _convert_on(f: Frame, jump: Jump, binding: Binding, source: Source) -> None:
-    f.lines, f.names, f.line, f.depth = jump.steps, jump.names, jump.line, f.deepest
-    deepest = f.deepest
-    if binding.source.unbound:
-        f.flagged.add(source.name)
-        f.emit(f"if ({f.variable(f'{source.name} set', Held.BOOL)})")
-    f.emit("{")
+    f.lines, f.names, f.line, f.depth = [], jump.names, jump.line, f.deepest
+    deepest, error = f.deepest, f.temporary()
     with f.scope():
         try:
-            error = f.let(ANY, "py_take(&cx->error)") if jump.failing else None
             _write(f, source.name, convert(f, _held(f, binding), source.type), last_use=True)
-            f.emit(f"cx->error = py_take(&{error});" if error else "")
         except Unsupported as problem:
             f.program.report(problem, f.location)
-    f.emit("}")
     f.spare, f.deepest = max(f.spare, f.deepest), deepest
+    if not f.lines:
+        return
+    if jump.failing:
+        f.lines = [f"{error} = py_take(&cx->error);", *f.lines, f"cx->error = py_take(&{error});"]
+    if binding.source.unbound:
+        f.flagged.add(source.name)
+        f.lines = [f"if ({f.variable(f'{source.name} set', Held.BOOL)}) {{", *f.lines, "}"]
+    jump.steps += f.lines
