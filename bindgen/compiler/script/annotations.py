@@ -189,6 +189,8 @@ def is_foreign(thing: object) -> bool:
     """Whether a class or function is of the standard library or NumPy, whose source is not compiled."""
     package = (getattr(thing, "__module__", None) or "").partition(".")[0]
     file = getattr(sys.modules.get(package), "__file__", None) or sys.base_prefix
+    if inspect.isfunction(thing):
+        file = thing.__globals__.get("__file__") or file
     return package == "numpy" or (package in sys.stdlib_module_names and file.startswith(sys.base_prefix))
 
 
