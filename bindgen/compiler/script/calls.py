@@ -35,7 +35,8 @@ from bindgen.compiler.script.types import (
 from bindgen.compiler.script.values import Conversion, Value
 
 Keywords = dict[str, Value]
-_CACHED = type(functools.cache(len))
+_OPERATORS = {"__getitem__": "def item(a, b): return a[b]", "__contains__": "def has(a, b): return b in a"}
+_CACHED =  type(functools.cache(len))
 
 
 def call(f: Frame, callee: Value, *arguments: Value, **keywords: Value) -> Value:
@@ -195,6 +196,11 @@ def has_method(type_: Type, name: str) -> bool:
     return own or _registered(type_, name) is not None
 
 
+def is_operator(type_: Type, name: str) -> bool:
+    """Whether it is a builtin's special method that is often passed as a key."""
+    return name in _OPERATORS and not isinstance(type_, Instance | Function) and hasattr(python_class(type_), name)
+
+
 def method(f: Frame, receiver: Value, name: str, *arguments: Value) -> Value:
     return call_method(f, receiver, name, arguments, {})
 
@@ -213,6 +219,8 @@ def call_method(
             and (key := _registered(each.type, name))
         ):
             return overloads.call(f, key, [each, *arguments], keywords)
+        if is_operator(each.type, name):
+            return call_definition(f, f.program.made_up(_OPERATORS[name]), [each, *arguments], keywords)
         return call_value(f, classes.attribute(f, each, name), arguments, keywords)
 
     return dispatch(f, receiver, called)

@@ -173,7 +173,7 @@ def attribute(f: Frame, owner: Value, name: str, borrow: bool = False) -> Value:
         for base in cls.__mro__:
             if overloads.is_provided((base, f".{name}")):
                 return overloads.call(f, (base, f".{name}"), [each], {})
-        if calls.has_method(type_, name):
+        if calls.has_method(type_, name) or calls.is_operator(type_, name):
             return _bound(f, each, name)
         if hasattr(cls, name) and annotations.is_foreign(cls) and not f.trying:
             raise Unsupported(

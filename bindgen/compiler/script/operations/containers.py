@@ -147,7 +147,7 @@ def sort_by(f: Frame, items: Value, keys: Value, backwards: Value) -> Value:
 
 @intrinsic((dict, "get"))
 def get(f: Frame, self: Value, key: Value, default: Value = NOTHING, /) -> Value:
-    pair, choice = subscripts.find(f, self, key), Choice(f)
+    pair, choice = subscripts.find(f, self, key), Choice(f, exact=True)
     choice.option(pair, lambda: subscripts.held(f, self, pair))
     choice.option("true", lambda: default)
     return choice.value()

@@ -172,7 +172,7 @@ def _chain(f: Frame, node: ast.BinOp) -> Value:
 
 
 def _either(f: Frame, node: ast.BoolOp) -> Value:
-    choice, is_or = Choice(f, exact=False), isinstance(node.op, ast.Or)
+    choice, is_or = Choice(f, exact=True), isinstance(node.op, ast.Or)
     for operand in node.values[:-1]:
         stop, on = f.label(), f.label()
         with f.scope():
