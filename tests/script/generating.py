@@ -32,7 +32,8 @@ EXPRESSIONS = {
         ({str} + {str}) ; ({str} * {small}) ; {str}[{small}] ; {str}[{int}:] ; {str}[::-1] ; str({int})
         {str}.upper() ; {str}.strip() ; {str}.join({strs}) ; repr({float}) ; {strs}[{small}] ; repr({any})
         ({str} or {str}) ; ({str} if {bool} else {str}) ; max({strs}, key=len) ; str(d) ; str({ints})
-        ''.join(c for c in {str} if c != {str}) ; f"{{i}}:{{s!r}}:{{x:.2f}}:{{o}}" ; min({strs}, default='z')""",
+        ''.join(c for c in {str} if c != {str}) ; f"{{i}}:{{s!r}}:{{x:.2f}}:{{o}}"
+        min({strs}, default='z')""",
     "ints": """
         xs ; [1, 2, 3] ; list(d.values()) ; box.items
         [{int}, {int}] ; ({ints} + {ints}) ; {ints}[{small}:] ; {ints}[{int}:{int}:{int}] ; sorted({ints})
@@ -129,7 +130,9 @@ def _fill(random, template, depth, looping=False):
             return _block(random, depth - 1, looping or kind == "loop", random.randint(1, 3))
         options = _options(EXPRESSIONS[kind])
         leaves = [each for each in options if not re.search(r"(?<!\{)\{\w+\}", each)]
-        return _fill(random, random.choice(options if depth > 0 and random.random() < 0.6 else leaves), depth - 1)
+        return _fill(
+            random, random.choice(options if depth > 0 and random.random() < 0.6 else leaves), depth - 1
+        )
 
     return re.sub(r"(?<!\{)\{(\w+)\}(?!\})", hole, template)
 

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.script.programs import control, objects
+from tests.script.programs import control, corners, objects, wild
 from tests.script.support import agree, compiled
 
-MODULES = (control, objects)
+MODULES = (control, corners, objects, wild)
 
 
 @pytest.mark.parametrize(

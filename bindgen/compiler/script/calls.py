@@ -36,7 +36,7 @@ from bindgen.compiler.script.values import Conversion, Value
 
 Keywords = dict[str, Value]
 _OPERATORS = {"__getitem__": "def item(a, b): return a[b]", "__contains__": "def has(a, b): return b in a"}
-_CACHED =  type(functools.cache(len))
+_CACHED = type(functools.cache(len))
 
 
 def call(f: Frame, callee: Value, *arguments: Value, **keywords: Value) -> Value:
@@ -198,7 +198,11 @@ def has_method(type_: Type, name: str) -> bool:
 
 def is_operator(type_: Type, name: str) -> bool:
     """Whether it is a builtin's special method that is often passed as a key."""
-    return name in _OPERATORS and not isinstance(type_, Instance | Function) and hasattr(python_class(type_), name)
+    return (
+        name in _OPERATORS
+        and not isinstance(type_, Instance | Function)
+        and hasattr(python_class(type_), name)
+    )
 
 
 def method(f: Frame, receiver: Value, name: str, *arguments: Value) -> Value:

@@ -11,7 +11,7 @@ from typing import Any
 from bindgen.compiler.script import annotations, binding, calls, fields, overloads, records, variables
 from bindgen.compiler.script.code import raising
 from bindgen.compiler.script.constants import constant, static
-from bindgen.compiler.script.conversions import annotated, convert
+from bindgen.compiler.script.conversions import annotated, convert, declared
 from bindgen.compiler.script.dispatch import Choice, dispatch
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.library import objects
@@ -20,6 +20,7 @@ from bindgen.compiler.script.operations import building
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.types import (
     ANY,
+    FLOAT,
     NEVER,
     STR,
     Bound,
@@ -128,7 +129,10 @@ def initialise(
 
 def store(f: Frame, owner: Value, name: str, value: Value, new: bool = False) -> None:
     hint = f.program.classes[python_class(owner.type)].get(name, ANY)
-    fields.write(f, owner, name, annotated(f, value, hint, declares=True), new)
+    fixed = records.is_closed(hint) and (hint == FLOAT or f.known.get(owner.type, name) == hint)
+    fields.write(
+        f, owner, name, declared(f, value, hint) if fixed else annotated(f, value, hint, declares=True), new
+    )
 
 
 def set_attribute(f: Frame, owner: Value, name: str, value: Value) -> None:

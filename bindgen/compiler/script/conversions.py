@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bindgen.compiler.script import records
 from bindgen.compiler.script.frame import Closure, Frame
-from bindgen.compiler.script.joining import fits, is_tuple, join, plain
+from bindgen.compiler.script.joining import fits, is_tuple, plain
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.types import (
@@ -16,7 +16,6 @@ from bindgen.compiler.script.types import (
     Array,
     Bound,
     Container,
-    Dict,
     Function,
     Held,
     Instance,
@@ -125,8 +124,14 @@ def annotated(f: Frame, value: Value, hint: Type, declares: bool) -> Value:
             parts(hint) if isinstance(hint, Container) and type(hint) is type(value.type) else ()
         ):
             if isinstance(value.type, Container) and part != ANY and records.is_closed(part):
-                f.known.store(value.type, at, part)
+                f.known.store(value.type, at, part, declared=True)
     return value
+
+
+def declared(f: Frame, value: Value, hint: Type) -> Value:
+    """As its annotation has it, if it can be."""
+    value = annotated(f, value, hint, declares=True)
+    return convert(f, value, hint) if _converts(value.type, hint, copy=False) else value
 
 
 def _loosened(hint: Type) -> Type:
@@ -147,7 +152,7 @@ def storable(f: Frame, container: Type, part: int, value: Value) -> Value:
     wanted = parts(container)[part]
     if not fits(value.type, wanted) and isinstance(container, Container) and container.sites:
         f.known.store(container, part, value.type)
-        if join(wanted, value.type, exact=isinstance(container, Dict)) != wanted:
+        if not _converts(value.type, wanted, copy=False):
             f.program.report(
                 Unsupported(
                     f"a {value.type} is stored in a {container}",

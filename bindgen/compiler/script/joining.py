@@ -7,11 +7,11 @@ from bindgen.compiler.script.types import (
     ANY,
     FLOAT,
     INT,
+    LITERAL,
     NEVER,
     NUMBERS,
     Bound,
     Container,
-    Dict,
     Instance,
     Iterator,
     List,
@@ -32,7 +32,9 @@ LARGEST_TYPE = 400
 
 
 def join(a: Type, b: Type, exact: bool = False) -> Type:
-    """Unless it is `exact`, an int and a float join as a float."""
+    """Unless it is `exact`, a literal int and a float join as a float."""
+    if exact:
+        a, b = firm(a), firm(b)
     if a is b or b == NEVER:
         return a
     if a == NEVER:
@@ -44,14 +46,13 @@ def join(a: Type, b: Type, exact: bool = False) -> Type:
     found: list[Type] = []
     for member in map(plain, (*members(a), *members(b))):
         for at, other in enumerate(found):
-            if merged := _merged(other, member, exact):
+            if merged := _merged(other, member):
                 found[at] = merged
                 break
         else:
             found.append(member)
-    mixed = any({INT, FLOAT} <= set(members(each)) for each in (a, b))
-    if not exact and not mixed and INT in found and FLOAT in found:
-        found.remove(INT)
+    if FLOAT in found:
+        found = [each for each in found if each is not LITERAL]
     return bounded(union(*found))
 
 
@@ -60,6 +61,13 @@ def join_all(types: Iterable[Type], exact: bool = True) -> Type:
     for each in types:
         found = join(found, each, exact)
     return found
+
+
+def firm(type_: Type) -> Type:
+    """With no int that would give way."""
+    if isinstance(type_, Union) and any(each is LITERAL for each in type_.members):
+        return union(*map(firm, type_.members))
+    return INT if type_ is LITERAL else type_
 
 
 def plain(type_: Type) -> Type:
@@ -76,21 +84,22 @@ def _scalar(a: Type, b: Type) -> Type | None:
     return Scalar("float64" if plain(wide) == FLOAT else "int64")
 
 
-def _merged(a: Type, b: Type, exact: bool) -> Type | None:
+def _merged(a: Type, b: Type) -> Type | None:
     """One type for both, if there is one that is not a union."""
+    if a == b == INT:
+        return a if a is b else INT
     if is_tuple(a) and is_tuple(b):
         if isinstance(a, Tuple) and isinstance(b, Tuple) and len(a.items) == len(b.items):
-            return Tuple(tuple(join(x, y, exact) for x, y in zip(a.items, b.items, strict=True)))
-        return List(join_all((*parts(a), *parts(b)), exact), tuple)
+            return Tuple(tuple(join(x, y, exact=True) for x, y in zip(a.items, b.items, strict=True)))
+        return List(join_all((*parts(a), *parts(b))), tuple)
     if isinstance(a, Container) and isinstance(b, Container) and alike(a, b):
-        strict = exact or isinstance(a, Dict)
-        both = with_parts(a, [join(x, y, strict) for x, y in zip(parts(a), parts(b), strict=True)])
+        both = with_parts(a, [join(x, y, exact=True) for x, y in zip(parts(a), parts(b), strict=True)])
         assert isinstance(both, Container)
         reached = [each == both or bool(each.sites) or is_view(both, each) for each in (a, b)]
         if all(reached) and (both in (a, b) or a.sites & b.sites or NEVER in (*within(a), *within(b))):
             return replace(both, sites=a.sites | b.sites)
     elif isinstance(a, Iterator | Bound) and type(a) is type(b):
-        both = with_parts(a, [join(parts(a)[0], parts(b)[0], exact)])
+        both = with_parts(a, [join(parts(a)[0], parts(b)[0], exact=True)])
         if a == b or (isinstance(a, Iterator) and any(NEVER in within(each) for each in (a, b))):
             return both
     elif is_raised_as(a, b) or is_raised_as(b, a):
@@ -147,4 +156,5 @@ def bounded(type_: Type, depth: int = DEEPEST_TYPE) -> Type:
 
 
 def sites_of(type_: Type) -> tuple[object, ...]:
-    return tuple(each.sites for each in within(type_) if isinstance(each, Container))
+    """All that tells it from an equal type."""
+    return tuple(each.sites if isinstance(each, Container) else each is LITERAL for each in within(type_))

@@ -1,27 +1,36 @@
 """What is known of a program's types. It only grows, and the code is compiled again until it stops."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 from bindgen.compiler.script.joining import alike, is_tuple, join, sites_of
 from bindgen.compiler.script.types import (
     ANY,
+    FLOAT,
+    INT,
     NEVER,
     Container,
-    Dict,
     Type,
     members,
     parts,
     python_class,
+    union,
     with_parts,
 )
 
 
 class Knowledge:
-    def __init__(self) -> None:
+    """Where an int has given way to a float, what was learnt from the int is too wide. So `floats` lists
+    those places, and all else is then learnt afresh.
+    """
+
+    def __init__(self, floats: Iterable[tuple[Hashable, Hashable]] = ()) -> None:
         self.version = 0
+        self.floats = set(floats)
         self._types: dict[Hashable, dict[Hashable, Type]] = defaultdict(dict)
+        for subject, key in self.floats:
+            self._types[subject][key] = FLOAT
 
     def about(self, subject: Hashable) -> dict[Hashable, Type]:
         """In the order that they were learnt."""
@@ -35,6 +44,8 @@ class Knowledge:
         old = known.get(key)
         new = join(old or NEVER, type_, exact)
         if new is not old and (old is None or new != old or sites_of(new) != sites_of(old)):
+            if old == INT and new == FLOAT:
+                self.floats.add((subject, key))
             known[key] = new
             self.version += 1
         return known[key]
@@ -46,13 +57,18 @@ class Knowledge:
     def sited(self, type_: Container, site: Hashable) -> Type:
         """The type of a container that is made at `site`, given what is stored in it later."""
         site = site, python_class(type_).__name__
-        exact = isinstance(type_, Dict)
-        held = [join(part, self.get(site, at), exact) for at, part in enumerate(parts(type_))]
+        held = [join(part, self.get(site, at), exact=True) for at, part in enumerate(parts(type_))]
+        for at in range(len(held)):
+            if (site, at) in self.about("declared float"):
+                held[at] = union(*(FLOAT if each == INT else each for each in members(held[at])))
         return with_parts(replace(type_, sites=frozenset([site])), held)
 
-    def store(self, container: Container, part: int, type_: Type) -> None:
+    def store(self, container: Container, part: int, type_: Type, declared: bool = False) -> None:
+        """A container that is `declared` to hold floats makes floats of ints."""
         for site in container.sites:
-            self.learn(site, part, type_, exact=isinstance(container, Dict))
+            self.learn(site, part, type_, exact=True)
+            if declared and FLOAT in members(type_) and INT not in members(type_):
+                self.note("declared float", (site, part))
 
     def widen(self, type_: Type, wanted: Type, only_empty: bool = False) -> None:
         """Has the containers of a type made as `wanted` has them, from the next pass on."""
@@ -77,4 +93,4 @@ class Knowledge:
                 if not isinstance(member, Container) or goal in (part, NEVER):
                     continue
                 if part == NEVER or not (only_empty or goal == ANY):
-                    self.store(member, at, goal)
+                    self.store(member, at, goal, declared=part != NEVER)

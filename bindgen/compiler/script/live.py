@@ -95,7 +95,7 @@ class Live:
             while self._pending:
                 self._read_instances()
         for (cls, name), type_ in self._attributes.items():
-            field = records.learn_field(self.program, Instance(cls), name, self._current(type_), exact=True)
+            field = records.learn_field(self.program, Instance(cls), name, self._current(type_))
             self.program.known.widen(self._current(type_), field)
         return self._current(self._types[id(value)])
 

@@ -7,6 +7,7 @@ import pkgutil
 import sys
 import threading
 from collections.abc import Hashable, Sequence
+from dataclasses import astuple
 from types import FunctionType
 
 from bindgen.compiler.script import entries, functions, hooks, library, operations, records, translation
@@ -47,6 +48,10 @@ class Program:
         self._definitions: dict[Hashable, Definition] = {}
         self._versions: dict[Hashable, Version] = {}
         self.begin()
+
+    def forget(self) -> None:
+        """Starts again, knowing only where ints gave way to floats."""
+        self.known, self.live, self.classes = Knowledge(self.known.floats), Live(self), {}
 
     def begin(self) -> None:
         """Forgets all that the last pass wrote."""
@@ -165,32 +170,32 @@ def compile_script(requests: Sequence[Request]) -> Compiled:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + 12_000)
         try:
-            return _settled(Program(entries.location_of(requests[0])), requests)
+            program = Program(entries.location_of(requests[0]))
+            while True:
+                floats = len(program.known.floats)
+                found = _settled(program, requests)
+                if floats == len(program.known.floats):
+                    return _compiled(program, found)
+                program.forget()
         finally:
             sys.setrecursionlimit(limit)
 
 
-def _settled(program: Program, requests: Sequence[Request]) -> Compiled:
+def _settled(program: Program, requests: Sequence[Request]) -> list[Entry]:
     for _ in range(MOST_PASSES):
         before = program.known.version
         program.begin()
         found = [entries.entry(program, number, request) for number, request in enumerate(requests)]
         program.finish()
         if before == program.known.version:
-            if program.problems:
-                ordered = sorted(
-                    program.problems,
-                    key=lambda each: (
-                        each.location and each.location.file,
-                        each.location and each.location.line,
-                    ),
-                )
-                raise (Undefined if any(program.problems.values()) else BindgenError)(*ordered)
-            return _compiled(program, [each for each in found if each])
+            return [each for each in found if each]
     raise program.unsettled(program.location)
 
 
 def _compiled(program: Program, found: list[Entry]) -> Compiled:
+    if program.problems:
+        ordered = sorted(program.problems, key=lambda each: astuple(each.location or program.location))
+        raise (Undefined if any(program.problems.values()) else BindgenError)(*ordered)
     source = translation.source(program, found)
     types = tuple(program.descriptors.names)
     fields = {

@@ -99,8 +99,8 @@ def _check(cls: type) -> None:
                 raise Unsupported(f"{name} defines {hook}", "use plain attributes, properties and methods")
 
 
-def learn_field(program: "Program", owner: Type, name: str, type_: Type, exact: bool = False) -> Type:
-    return program.known.learn(owner, name, type_, exact)
+def learn_field(program: "Program", owner: Type, name: str, type_: Type) -> Type:
+    return program.known.learn(owner, name, type_, exact=True)
 
 
 def fields_of(program: "Program", owner: Type) -> dict[str, Field]:

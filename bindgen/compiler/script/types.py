@@ -30,6 +30,7 @@ class Type:
 @dataclass(frozen=True)
 class Simple(Type):
     name: str
+    literal: bool = field(default=False, compare=False)
 
     @property
     def held(self) -> Held:
@@ -41,6 +42,8 @@ class Simple(Type):
 
 _NUMBERS = {"bool": Held.BOOL, "int": Held.INT, "float": Held.FLOAT}
 BOOL, INT, FLOAT, STR, BYTES = map(Simple, ("bool", "int", "float", "str", "bytes"))
+# An int that is written out, such as the 0 that a total starts from. It alone gives way to a float.
+LITERAL = Simple("int", literal=True)
 NONE, ANY = Simple("None"), Simple("Any")
 # Of what has no value: an item of a list that stays empty, or a call that always raises.
 NEVER = Simple("Never")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bindgen.compiler.script.library.declare import UNKNOWN
-from bindgen.compiler.script.types import BOOL, FLOAT, INT, NONE, Held, Simple, Type
+from bindgen.compiler.script.types import BOOL, FLOAT, LITERAL, NONE, Held, Simple, Type
 
 # Only between brackets. Its `parts` are its bounds.
 SLICE = Simple("slice")
@@ -63,7 +63,7 @@ def number(value: float) -> Value:
     if isinstance(value, bool):
         return Value(BOOL, str(value).lower(), value)
     if isinstance(value, int):
-        return Value(INT, "INT64_MIN" if value == -(2**63) else f"INT64_C({value})", value)
+        return Value(LITERAL, "INT64_MIN" if value == -(2**63) else f"INT64_C({value})", value)
     code = (
         "(double)NAN" if math.isnan(value) else "(double)INFINITY" if math.isinf(value) else repr(abs(value))
     )

@@ -158,8 +158,8 @@ def _variable(f: Frame, names: dict[str, object], name: str, stored: Type | None
     """The type and place of a global that the code assigns."""
     key, value = (id(names), name), f.program.live.stand_in(names[name])
     first = f.program.live.type_of(value)
-    f.known.learn("globals", key, first)
-    type_ = f.known.learn("globals", key, stored or first)
+    f.known.learn("globals", key, first, exact=True)
+    type_ = f.known.learn("globals", key, stored or first, exact=True)
     f.known.widen(first, type_)
     return type_, f.program.constants.place(key, Constant(name, type_, value))
 

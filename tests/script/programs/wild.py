@@ -8,7 +8,20 @@ import string
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Dict, Final, Generic, List, Literal, Optional, Protocol, Tuple, TypedDict, TypeVar, Union
+from typing import (
+    Any,
+    Dict,
+    Final,
+    Generic,
+    List,
+    Literal,
+    Optional,
+    Protocol,
+    Tuple,
+    TypedDict,
+    TypeVar,
+    Union,
+)
 
 T = TypeVar("T")
 STOP: Final = frozenset({"the", "a"})
@@ -98,7 +111,9 @@ def entities(words: List[str], tags: List[str]) -> List[Entity]:
     return found
 
 
-def padded(rows: list[list[int]], side: Literal["left", "right"] = "right", pad: int = 0) -> Dict[str, List[List[int]]]:
+def padded(
+    rows: list[list[int]], side: Literal["left", "right"] = "right", pad: int = 0
+) -> Dict[str, List[List[int]]]:
     longest = max(map(len, rows), default=0)
     batch = {"ids": [], "mask": []}
     for row in rows:
@@ -135,7 +150,9 @@ def tf_idf(documents: list[str]) -> list[dict[str, float]]:
     for count in counts:
         for word in count:
             spread[word] += 1
-    return [{w: n / sum(c.values()) * math.log(len(counts) / spread[w]) for w, n in c.items()} for c in counts]
+    return [
+        {w: n / sum(c.values()) * math.log(len(counts) / spread[w]) for w, n in c.items()} for c in counts
+    ]
 
 
 def edit_distance(a: str, b: str) -> int:
@@ -272,7 +289,30 @@ def windows(ids: list[int], size: int, stride: int) -> list[tuple[int, ...]]:
     return grams[::stride] + list(zip(it, it))
 
 
+def fewest_coins(coins: list[int], amount: int) -> tuple[int, str]:
+    best = [float("inf")] * (amount + 1)
+    best[0], nearest = 0, math.inf
+    for total in range(1, amount + 1):
+        for coin in coins:
+            nearest = min(nearest, abs(amount - coin))
+            if coin <= total:
+                best[total] = min(best[total], best[total - coin] + 1)
+    return (best[amount] if best[amount] != math.inf else -1), f"{best} {nearest}"
+
+
+def row_means(rows: list[list[float]]):
+    means = []
+    for row in rows:
+        total = 0
+        for each in row:
+            total += each
+        means.append(total)
+    return means, Options(scale=2).scale == 2, sum(rows[0])
+
+
 CASES = {
+    fewest_coins: [([2, 5], 9), ([2], 3)],
+    row_means: [([[1.5, 2.0], [3.0]],)],
     byte_pairs: [("lower low slower lower",)],
     top_labels: [([0.1, 2.0, -1.0], {1: "one"}), ([], {})],
     entities: [(["a", "##b", "c", "d"], ["B-PER", "I-PER", "O", "I-LOC"]), (["a"], ["X"])],

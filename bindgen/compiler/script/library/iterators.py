@@ -62,7 +62,12 @@ def transposed(rows: Any, strict: bool) -> Iterator[Any]:
 
 
 @implements(sum)
-def total(items: Iterable[Any], /, start: Any = 0) -> Any:
+def total_from_zero(items: Iterable[Any], /) -> Any:
+    return sum(item for item in items)
+
+
+@implements(sum)
+def total(items: Iterable[Any], /, start: Any) -> Any:
     if isinstance(start, str | bytes):
         raise TypeError("sum() can't sum strings [use ''.join(seq) instead]")
     for item in items:

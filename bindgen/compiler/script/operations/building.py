@@ -6,7 +6,7 @@ from bindgen.compiler.script import calls
 from bindgen.compiler.script.constants import constant
 from bindgen.compiler.script.conversions import convert, expose, storable
 from bindgen.compiler.script.frame import Frame
-from bindgen.compiler.script.joining import bounded, join_all, plain
+from bindgen.compiler.script.joining import bounded, firm, join_all, plain
 from bindgen.compiler.script.library.declare import UNKNOWN
 from bindgen.compiler.script.types import (
     ANY,
@@ -27,7 +27,7 @@ from bindgen.compiler.script.values import Spread, Value
 
 def unmade(items: Sequence[Value]) -> Value:
     """A tuple that may be taken apart again before it needs to exist."""
-    return Value(Tuple(tuple(each.type for each in items)), "", parts=tuple(items))
+    return Value(Tuple(tuple(firm(each.type) for each in items)), "", parts=tuple(items))
 
 
 def made(f: Frame, value: Value) -> Value:
@@ -39,7 +39,7 @@ def tuple_of(f: Frame, items: Sequence[Value]) -> Value:
         return calls.use(f, tuple, list_of(f, items))
     items = [made(f, each) for each in items]
     known = tuple(each.constant for each in items) if all(each.known for each in items) else UNKNOWN
-    type_ = bounded(Tuple(tuple(each.type for each in items)))
+    type_ = bounded(Tuple(tuple(firm(each.type) for each in items)))
     if not isinstance(type_, Tuple):
         return convert(f, calls.use(f, tuple, list_of(f, [convert(f, each, ANY) for each in items])), ANY)
     if (

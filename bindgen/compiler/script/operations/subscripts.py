@@ -182,15 +182,11 @@ def _look_up(f: Frame, mapping: Value, key: Value) -> Value:
                 if isinstance(factory, Closure)
                 else static(f, factory),
             )
-        value = (
-            convert(f, value, type_.item)
-            if type_.item != NEVER and join_all([type_.item, value.type], False) == type_.item
-            else value
-        )
+
         building.put(f, mapping, key, value)
         return value
 
-    choice = Choice(f)
+    choice = Choice(f, exact=True)
     choice.option(pair, lambda: held(f, mapping, pair))
     choice.option("true", missing)
     return choice.value()

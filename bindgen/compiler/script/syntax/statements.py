@@ -125,7 +125,7 @@ def _yield(f: Frame, value: Value) -> None:
             "yield is guarded by a `finally` or a `with`, which would not run if the generator were dropped",
             "collect a list instead",
         )
-    value = convert(f, value, f.known.learn("results", f.version, value.type))
+    value = convert(f, value, f.known.learn("results", f.version, value.type, exact=True))
     f.resumptions.append(label := f.unique("resume"))
     f.emit(f"item->{value.type.held.member} = {f.owned(value, last_use=True)};")
     f.emit(f"return PY_FIELD(self, 0).i = {len(f.resumptions)}, true;")

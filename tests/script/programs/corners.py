@@ -1,0 +1,243 @@
+"""Where evaluation order, aliasing or a change of type could make compiled code go wrong."""
+
+import contextlib
+import enum
+import functools
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+LOOP = [1]
+LOOP.append(LOOP)
+GROUPS = defaultdict(list, {"a": [1]})
+SQUARES = range(2, 20, 3)
+
+
+class Level(enum.IntEnum):
+    LOW = 1
+
+
+class Counting:
+    made = 0
+
+    def __init__(self, limit):
+        self.limit, self.at = limit, 0
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        self.at += 1
+        self.made += 2
+        if self.at > self.limit:
+            raise StopIteration
+        return self.at + self.made
+
+
+class Holder:
+    def __init__(self, rows):
+        self.rows = rows
+
+    def dropped(self):
+        self.rows = [[9]]
+        return 0
+
+
+@dataclass
+class Base:
+    name: str
+    notes: list[float] = field(default_factory=list)
+
+
+@dataclass
+class Derived(Base):
+    size: int = 0
+
+
+class Pair(NamedTuple):
+    key: str
+    value: Any
+
+
+class Failure(Exception):
+    pass
+
+
+@dataclass
+class Detailed(Failure):
+    line: int
+
+
+def remembers(item, seen=[]):
+    seen.append(item)
+    return len(seen)
+
+
+def shared_default(n: int) -> int:
+    return -remembers(n) + remembers(n)
+
+
+def order(n: int) -> list[Any]:
+    xs, i = [0, 1, 2], 0
+    i = xs[i] = 2
+    xs[i], i = i + 5, 0
+    a = b = []
+    a.append(n + (n := n * 2) + n)
+    holder = Holder([[1, 2]])
+    return [xs, i, b, holder.rows[0][holder.dropped()], holder.rows[holder.dropped()][0], (n, (n := 0), n)]
+
+
+def swapped(words: list[str]) -> tuple[str, str, list[str]]:
+    a, b = "x" + words[0], "y" + words[0]
+    for word in words:
+        a, b = b + word, a
+        words = []
+    a += a
+    kept = a
+    a += "!"
+    return a, kept, words
+
+
+def changing(xs: list[int]) -> list[int]:
+    for x in xs:
+        if x > 0:
+            xs.append(x - 2)
+        elif len(xs) > 6:
+            xs.clear()
+    return xs
+
+
+def late_binding(n: int) -> list[int]:
+    functions = [lambda: i for i in range(n)] + [lambda i=i: i for i in range(n)]
+    return [function() for function in functions]
+
+
+def lazily(xs: list[int]) -> list[Any]:
+    log = []
+
+    def noted(x):
+        log.append(x)
+        return x
+
+    found = any(noted(x) > 1 for x in xs)
+    values = (noted(-x) for x in xs)
+    xs = [100]
+    log.append("made")
+    for value in values:
+        break
+    return [found, log, list(values), next(map(noted, xs))]
+
+
+def finally_wins(n: int) -> int:
+    for i in range(3):
+        try:
+            try:
+                return 10 // n
+            finally:
+                if i == 0:
+                    continue
+        except ZeroDivisionError:
+            try:
+                raise
+            except ArithmeticError:
+                n += 2
+    return -1
+
+
+def own_iterator(n: int) -> list[Any]:
+    counting = Counting(n)
+    return [next(counting, None), list(counting), next(counting, -1), Counting.made, 3 in Counting(2)]
+
+
+def inherited(base: Base) -> list[Any]:
+    base.notes.append(1.5)
+    return [
+        base,
+        Derived("d", size=2),
+        base == Base("b", [1.5]),
+        isinstance(base, Derived),
+        type(base).__name__,
+    ]
+
+
+def raising(n: int) -> list[Any]:
+    try:
+        raise (Failure, Failure("a", 2), Detailed(3), KeyError("k"), StopIteration(), OSError("x"))[n]
+    except Detailed as error:
+        return [error.line]
+    except Failure as error:
+        return [str(error), error.args]
+    except Exception as error:
+        return [repr(error), str(error)]
+
+
+def constants(key: str) -> list[Any]:
+    return [LOOP[1][1][0], len(GROUPS[key]), list(SQUARES), sum(SQUARES), LOOP[1] is LOOP]
+
+
+def mixed(flag: bool) -> list[Any]:
+    value = 1 if flag else "one"
+    items = [1, 2] if flag else ["a"]
+    pair = Pair("k", value)
+    count = False
+    count += flag
+    return [
+        value * 2,
+        [each * 2 for each in items],
+        pair,
+        pair == ("k", 1),
+        count,
+        (1, 2) if flag else (1.5,),
+    ]
+
+
+def deep(n: int) -> int:
+    value = []
+    for _ in range(n):
+        value = [value]
+    return len(str(value))
+
+
+def cycles(n: int) -> int:
+    for _ in range(n):
+        table = {"data": "x" * 1000}
+        table["self"] = table
+    return len(table)
+
+
+def quietly(xs: list[int]) -> int:
+    with contextlib.suppress(IndexError, KeyError):
+        return xs[0]
+    return -1
+
+
+def bounded(xs: list[int]) -> list[int]:
+    recent = deque(xs[:1], maxlen=2)
+    for x in xs:
+        recent.append(x)
+    return list(recent)
+
+
+def levels(n: int) -> int:
+    return n + Level.LOW
+
+
+CASES = {
+    shared_default: [(1,)],
+    order: [(1,)],
+    swapped: [(["a", "b"],)],
+    changing: [([3, 1],), ([9, 9],)],
+    late_binding: [(3,)],
+    lazily: [([1, 2, 3],)],
+    finally_wins: [(0,), (5,)],
+    own_iterator: [(3,), (0,)],
+    inherited: [(Base("b"),), (Derived("b"),)],
+    raising: [(n,) for n in range(7)],
+    constants: [("a",), ("b",)],
+    mixed: [(True,), (False,)],
+    deep: [(50,), (300_000,)],
+    cycles: [(0,), (20_000,)],
+    quietly: [([],), ([1],)],
+    bounded: [([1, 2, 3],)],
+    levels: [(1,)],
+}
