@@ -64,6 +64,10 @@ def same(value: Any) -> Any:
     return value
 
 
+def sized(value: Any) -> tuple[bool, int]:
+    return isinstance(value, (int, list)), len(value)
+
+
 def wrapped(value: Any) -> list[Any]:
     return [value, value]
 
@@ -178,6 +182,10 @@ def f():
 def test_any_value_comes_back_alike(f, value):
     agree(f.wrapped, wrapped, value)
     assert comparable(f.same(value)) == comparable(value)
+
+
+def test_a_class_that_is_used_as_a_value_is_not_its_instances(f):
+    agree(f.sized, sized, [1, 2])
 
 
 def test_identity_and_cycles_are_kept(f):

@@ -11,9 +11,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+import numpy as np
 import pytest
 
 import bindgen
+from tests.script.support import agree
 from tests.support import ROOT
 from tests.support.process import run
 
@@ -122,6 +124,10 @@ def first_over(values: Iterable[int], least: int) -> int:
         if value > least:
             return value
     return -1
+
+
+def chosen(arrays: list[np.ndarray], scale: np.ndarray | None = None) -> np.ndarray:
+    return arrays[-1] if scale is None else scale
 
 
 @cache
@@ -238,6 +244,17 @@ def test_an_iterable_that_never_ends():
     assert scripted(itertools.count(), 5) == 6 and scripted({9}, least=5) == 9
 
 
+@pytest.mark.full
+def test_each_dtype_and_rank_has_its_program():
+    scripted = bindgen.script(chosen)
+    small, wide = np.arange(3, dtype=np.int8), np.ones((2, 2), np.float32)
+    for args in ([small],), ([wide, wide],), ([wide], small):
+        agree(scripted, chosen, *args)
+    agree(bindgen.trace(lambda a, b: scripted([a, b]), wide, wide), lambda a, b: b, wide, wide[:1] * 2)
+    with pytest.raises(TypeError, match="argument 'arrays' must be"):
+        scripted(["text"])
+
+
 def test_refusals_come_at_once_or_at_first_use():
     def outside(x: int) -> int:
         return eval("x")
@@ -257,6 +274,14 @@ def test_refusals_come_at_once_or_at_first_use():
         bindgen.script(len)
 
 
+def test_its_own_name_hides_no_other_fault(tmp_path):
+    (tmp_path / "main.py").write_text(
+        PROGRAM.replace("else 1", 'else eval("1")').replace("def factorial(n):", "def f(n):")
+    )
+    errors = run(sys.executable, tmp_path / "main.py", env={"PYTHONPATH": ROOT}, status=1).stderr
+    assert "eval" in errors.splitlines()[-2] and "stdout.write" not in errors
+
+
 PROGRAM = """
 import sys
 import bindgen
@@ -268,7 +293,7 @@ def factorial(n):
 def factorial(n: int) -> int:
     return n * factorial(n - 1) if n else 1
 
-print(factorial(5), "numpy" in sys.modules)
+sys.stdout.write(f"{factorial(5)} {'numpy' in sys.modules}\\n")
 """
 
 

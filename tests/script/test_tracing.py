@@ -1,5 +1,6 @@
 """`bindgen.trace`, and saving and loading what it gives."""
 
+import json
 import re
 import sys
 import tarfile
@@ -12,6 +13,7 @@ import pytest
 
 import bindgen
 from tests.support import ROOT
+from tests.support.process import bindgen as command_line
 from tests.support.process import run
 
 FROZEN = Path(__file__).with_name("format1") / "labeller.tar.xz"
@@ -99,8 +101,9 @@ def test_it_prints_its_graph(traced):
 
 
 def test_it_is_an_op_and_a_call_without_inputs_is_recorded(traced, text):
-    outer = bindgen.trace(lambda line: [traced(line)[0].count, text.tick()], "a")
-    assert [outer("a b c"), outer("a")] == [[3, text.calls + 1], [1, text.calls + 2]]
+    outer = bindgen.trace(lambda line: [traced(line)[0].count, text.tick(), text.calls, text.ids["c"]], "a")
+    assert outer("a b c") == [3, text.calls + 1, text.calls + 1, 2]
+    assert outer("a") == [1, text.calls + 2, text.calls + 2, 2]
 
 
 KEPT = []
@@ -124,6 +127,7 @@ MISUSES = {
     "uses a traced value": lambda text, x: " ".join([x]),
     "changes an argument": lambda text, x: text.extend([x]),
     "puts a traced value in a Text": lambda text, x: holding(x),
+    "sets `.calls`": lambda text, x: setattr(text, "calls", 0),
     "is kept after": lambda text, x: KEPT.append(x),
 }
 
@@ -185,6 +189,20 @@ def test_a_saved_bundle_runs_elsewhere(traced, tmp_path):
     code = "import bindgen; summary, found = bindgen.load('saved')('a b c'); print(summary.count, found)"
     printed = run(sys.executable, "-c", code, cwd=tmp_path, env={"PYTHONPATH": ROOT}).stdout
     assert printed == "3 {'left': [0], 'right': [1, 2]}\n"
+
+
+@pytest.mark.full
+def test_it_is_an_entry_to_compile(tmp_path):
+    page = (ROOT / "docs/tracing.md").read_text("utf-8")
+    (tmp_path / "tokens.py").write_text(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0])
+    command_line("compile", "tokens.py:pipeline", cwd=tmp_path)
+    signature = json.loads((tmp_path / "bindings/c/signature.json").read_text())
+    (method,) = signature["classes"][0]["methods"]
+    assert (method["name"], method["parameters"][0]["type"], method["result"]) == (
+        "pipeline",
+        "str",
+        "list[int]",
+    )
 
 
 @pytest.mark.full

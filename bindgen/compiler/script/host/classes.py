@@ -3,8 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import cache, cached_property, partial, wraps
+from functools import cache, cached_property, wraps
 from types import FunctionType
 from typing import Any
 
@@ -17,7 +16,7 @@ from bindgen.compiler.script.host.functions import (
     location_of,
     open_arrays,
 )
-from bindgen.compiler.script.host.program import scripted_class
+from bindgen.compiler.script.host.program import TRACERS, scripted_class
 from bindgen.compiler.script.live import attributes_of
 from bindgen.compiler.script.problems import Undefined
 from bindgen.model.problems import BindgenError, Problem
@@ -164,24 +163,27 @@ def _members(cls: type) -> Iterator[tuple[str, Any]]:
 
 
 def _attribute(native: Any, cls: type, name: str) -> property:
-    get, change = partial(native.get, name), partial(native.set, name)
+    """Until it is assigned, the class may have a value for it, or a `cached_property`."""
+    default: Any = inspect.getattr_static(cls, name, native)
 
-    def get_or_default(instance: object) -> Any:
+    def get(instance: object) -> Any:
         try:
-            return get(instance)
+            value = native.get(name, instance)
         except AttributeError:
-            return getattr(cls, name)
+            if isinstance(default, cached_property):
+                native.set(name, instance, default.func(instance))
+                return get(instance)
+            if default is native or hasattr(default, "__get__"):
+                raise
+            value = default
+        return TRACERS[0].read(instance, name, value) if TRACERS else value
 
-    defaulted = hasattr(cls, name) and not hasattr(getattr(cls, name), "__get__")
-    cached = isinstance(getattr(cls, name, None), cached_property)
+    def change(instance: object, *value: object) -> None:
+        if TRACERS:
+            TRACERS[0].write(instance, name)
+        native.set(name, instance, *value)
 
-    def get_or_compute(instance: object) -> Any:
-        with suppress(AttributeError):
-            return get(instance)
-        change(instance, getattr(cls, name).func(instance))
-        return get(instance)
-
-    return property(get_or_default if defaulted else get_or_compute if cached else get, change, change)
+    return property(get, change, change)
 
 
 def _yielding(method: Any) -> Callable[[Any, Any], Any]:

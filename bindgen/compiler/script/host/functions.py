@@ -13,7 +13,7 @@ from typing import Any, get_origin
 
 from bindgen.compiler.script import types as t
 from bindgen.compiler.script.annotations import evaluated, original, type_of_annotation
-from bindgen.compiler.script.compiled import Request
+from bindgen.compiler.script.compiled import Compiled, Request
 from bindgen.compiler.script.host.program import TRACERS, Program, binder
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.problems import Undefined
@@ -29,7 +29,7 @@ _Variant = tuple[type | None, tuple[tuple[str, t.Type], ...]]
 
 def load_functions(requests: Sequence[Request], residents: Mapping[type, type] | None = None) -> list[Any]:
     """They share one program, and so its state."""
-    program = Program(compile_script(list(requests)), residents)
+    program = Program(_compiled(list(requests)), residents)
     functions = []
     for number, request in enumerate(requests):
         source = request.function
@@ -37,6 +37,24 @@ def load_functions(requests: Sequence[Request], residents: Mapping[type, type] |
         update_wrapper(function, source, updated=() if isinstance(source, type) else ("__dict__",))
         functions.append(function)
     return functions
+
+
+def _compiled(requests: Sequence[Request]) -> Compiled:
+    """What is being decorated cannot find its own name yet. That must not hide its other faults."""
+    try:
+        return compile_script(requests)
+    except Undefined as undefined:
+        target = requests[0].function
+        name, module = target.__qualname__, sys.modules.get(target.__module__)
+        others = any(name not in problem.cause for problem in undefined.problems)
+        with COMPILING:
+            if others and module and name.isidentifier() and not hasattr(module, name):
+                setattr(module, name, target)
+                try:
+                    compile_script(requests)
+                finally:
+                    delattr(module, name)
+        raise
 
 
 def script_function(function: Callable[..., Any]) -> Any:

@@ -9,7 +9,7 @@ from importlib import import_module
 from importlib.machinery import ExtensionFileLoader, ModuleSpec
 from importlib.util import module_from_spec
 from inspect import Parameter, Signature
-from typing import Any, get_args, get_origin
+from typing import Any, Protocol, get_args, get_origin
 from weakref import WeakSet
 
 from bindgen.compiler.script import types as t
@@ -19,8 +19,17 @@ from bindgen.compiler.script.host.build import LIBRARY, build
 from bindgen.compiler.script.host.errors import make_error
 from bindgen.compiler.script.state import encode
 
-# While this is not empty, each call of compiled code goes to its first item, with the function in front.
-TRACERS: list[Callable[..., Any]] = []
+
+class Tracer(Protocol):
+    def __call__(self, op: Any, /, *args: Any, **kwargs: Any) -> Any: ...
+
+    def read(self, instance: object, name: str, value: object) -> object: ...
+
+    def write(self, instance: object, name: str) -> None: ...
+
+
+# While this is not empty, its first item takes each call of an op, and sees each use of an attribute.
+TRACERS: list[Tracer] = []
 # Every program's native side, so that a leak check can free them.
 LOADED: "WeakSet[Program]" = WeakSet()
 
@@ -40,14 +49,18 @@ class Program:
         loader.exec_module(self._module)
 
         described = tuple(_describe(type_, residents or {}) for type_ in compiled.types)
-        classes: dict[object, int] = {}
-        for place, (type_, (_, python, *_)) in enumerate(zip(compiled.types, described, strict=True)):
-            if isinstance(type_, t.Instance):
-                classes |= dict.fromkeys((type_.python, scripted_class(type_.python) or python), place)
-            elif isinstance(type_, t.Function):
-                classes[python] = place
+        places = list(enumerate(compiled.types))
+        classes = {
+            cls: place
+            for place, type_ in places
+            if isinstance(type_, t.Instance)
+            for cls in (type_.python, scripted_class(type_.python) or type_.python)
+        }
+        functions = {type_.python: place for place, type_ in places if isinstance(type_, t.Function)}
         errors, threads = partial(make_error, compiled.files), len(os.sched_getaffinity(0))
-        self.native = self._module.Program(described, classes, errors, TRACERS, state, bytes(folder), threads)
+        self.native = self._module.Program(
+            described, classes, functions, errors, TRACERS, state, bytes(folder), threads
+        )
         LOADED.add(self)
 
     def function(self, number: int, name: str, hints: Mapping[str, object]) -> Any:

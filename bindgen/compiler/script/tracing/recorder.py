@@ -12,7 +12,6 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from operator import is_
 from types import FrameType
 from typing import Any
 from weakref import ref
@@ -46,15 +45,26 @@ def _recording(recorder: "Recorder | None") -> Iterator[None]:
         _CURRENT.recorder = outer
 
 
-def _intercept(op: Any, /, *args: Any, **kwargs: Any) -> Any:
-    if recorder := _CURRENT.recorder:
-        with _recording(None):
-            return recorder.call(op, args, kwargs)
-    if node := next(filter(None, map(node_of, (*args, *kwargs.values()))), None):
-        raise node.recorder.refuse(
-            f"{node.origin} is used by another thread", "call each op in the traced one"
-        )
-    return op.__bindgen_run__(*args, **kwargs)
+class _Tracer:
+    """Passes on to this thread's recorder, if it has one."""
+
+    def __call__(self, op: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if recorder := _CURRENT.recorder:
+            with _recording(None):
+                return recorder.call(op, args, kwargs)
+        if node := next(filter(None, map(node_of, (*args, *kwargs.values()))), None):
+            fix = "call each op in the thread that is traced"
+            raise node.recorder.refuse(f"{node.origin} is used by another thread", fix)
+        return op.__bindgen_run__(*args, **kwargs)
+
+    def read(self, instance: object, name: str, value: object) -> object:
+        recorder = _CURRENT.recorder
+        return recorder.read(instance, name, value) if recorder else value
+
+    def write(self, instance: object, name: str) -> None:
+        if recorder := _CURRENT.recorder:
+            cause = f"plain Python sets `.{name}` of a scripted instance, which a trace cannot record"
+            raise recorder.refuse(cause, "set it before tracing, or in a method of its class")
 
 
 def _parts(value: Any) -> list[Any]:
@@ -90,11 +100,13 @@ class Recorder:
         self._problem: Problem | None = None
         self._root: FrameType | None = None
         self._count = 0
+        # The attributes of scripted instances that ops were seen to change.
+        self._changed: set[tuple[int, str]] = set()
 
     def run(self, inputs: Sequence[Node], invoke: Callable[[list[Any]], Any]) -> None:
         """A refusal stands even if the function catches it."""
         self._root = sys._getframe()
-        TRACERS.append(_intercept)
+        TRACERS.append(_Tracer())
         try:
             with _recording(self), watching(self._values, self._report):
                 result = invoke([self.value(node) for node in inputs])
@@ -177,7 +189,10 @@ class Recorder:
             op, given = op.__bindgen_choose__(given, keywords)
         traced = {id(node.example) for node in self._nodes}
         before = _within(examples[is_method:], lambda each: id(each) in traced)
+        residents = [each for each in examples if hasattr(type(each), "__bindgen_home__")]
+        state = _state(residents)
         result = op.__bindgen_run__(*given, **keywords)
+        self._changed |= {key for key, now in _state(residents).items() if not _same(state.get(key, ()), now)}
         if not _same(before, _within(examples[is_method:], lambda each: id(each) in traced)):
             cause = f"`{name}` changes an argument that plain Python made, which a trace cannot follow"
             raise self.refuse(cause, "have an op make that value and return it")
@@ -188,6 +203,14 @@ class Recorder:
         if entry:
             node = dataclasses.replace(node, type=entry.result, compiled=op.__bindgen_program__.compiled)
         return self.value(node)
+
+    def read(self, instance: object, name: str, value: object) -> object:
+        """An attribute is a constant, unless an op has changed it."""
+        if (id(instance), name) not in self._changed:
+            return value
+        variable = self._variable()
+        self.lines.append(f"{variable} = {self._constant(instance)}.{name}")
+        return self.value(Node(self, variable, value, f"the attribute `{name}`, which an op changes"))
 
     def _note_annotations(self, op: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> None:
         if source := getattr(op, "__wrapped__", None):
@@ -257,4 +280,18 @@ class Recorder:
 
 
 def _same(before: Sequence[object], after: Sequence[object]) -> bool:
-    return len(before) == len(after) and all(map(is_, before, after))
+    return len(before) == len(after) and all(
+        a is b or (type(a) is type(b) and type(a) in (int, float, str, bytes) and repr(a) == repr(b))
+        for a, b in zip(before, after, strict=True)
+    )
+
+
+def _state(residents: Sequence[object]) -> dict[tuple[int, str], list[Any]]:
+    """What each attribute holds. A tuple is made anew each time that it is read, so only its items count."""
+    return {
+        (id(each), name): [
+            part for part in _within([value], lambda _: False) if not isinstance(part, tuple | frozenset)
+        ]
+        for each in residents
+        for name, value in vars(each).items()
+    }

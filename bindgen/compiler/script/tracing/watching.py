@@ -85,6 +85,7 @@ def watching(values: Sequence["ref[Any]"], report: Callable[[int, str, str, int]
                 pending.append((counts(), uses[frame.f_lasti], frame.f_lineno))
             return on_step
 
+        frame.f_trace = on_step  # Python 3.13 ignores the next line without this.
         frame.f_trace_opcodes = True
         return on_step
 

@@ -54,12 +54,15 @@ typedef struct Program {
     int depth;
     shape *shapes;
     PyObject *described;
-    PyObject *classes;   /* The place in `py_main.types` of each class and function. */
-    PyObject *residents; /* A weak reference to each resident's Python object, by its address. */
-    PyObject *errors;    /* Makes an exception: see `host/errors.py`. */
-    PyObject *tracers;   /* A list, which is empty unless some thread is tracing. */
-    links singles;       /* Enum members and functions. */
-    links lent;          /* Attributes of residents that Python may still hold. */
+    PyObject *classes;        /* The place in `py_main.types` of each class, */
+    PyObject *functions;      /* and of each function or class that is used as a value. */
+    PyTypeObject *last_class; /* The last that was found among `classes`, */
+    const py_type *last_type; /* and its descriptor. */
+    PyObject *residents;      /* A weak reference to each resident's Python object, by its address. */
+    PyObject *errors;         /* Makes an exception: see `host/errors.py`. */
+    PyObject *tracers;        /* A list, which is empty unless some thread is tracing. */
+    links singles;            /* Enum members and functions. */
+    links lent;               /* Attributes of residents that Python may still hold. */
     int64_t lent_limit;
     py_ref *dropped; /* To be released in the next turn. */
     int64_t dropped_count;

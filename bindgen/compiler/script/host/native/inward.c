@@ -83,8 +83,13 @@ static bool number_in(crossing *c, PyObject *value, const py_type *type, py_slot
 
 /* The descriptor of exactly this class, or of this function. */
 static const py_type *class_of(crossing *c, PyObject *value) {
-    bool function = PyFunction_Check(value) || PyType_Check(value) || PyCFunction_Check(value);
-    PyObject *place = PyDict_GetItem(c->program->classes, function ? value : (PyObject *)Py_TYPE(value));
+    Program *program = c->program;
+    PyObject *place;
+    if (Py_TYPE(value) == program->last_class) return program->last_type;
+    if ((place = PyDict_GetItem(program->classes, (PyObject *)Py_TYPE(value))))
+        return program->last_class = Py_TYPE(value), program->last_type = py_main.types[PyLong_AsLong(place)];
+    if (!PyFunction_Check(value) && !PyType_Check(value) && !PyCFunction_Check(value)) return NULL;
+    place = PyDict_GetItem(program->functions, value);
     return place ? py_main.types[PyLong_AsLong(place)] : NULL;
 }
 
@@ -172,23 +177,44 @@ static bool union_in(crossing *c, PyObject *value, const py_type *type, py_slot 
     return host_misfit(c, value, type);
 }
 
+/* Appends the leading items that need no check but their class. There is room for all. */
+static Py_ssize_t fill_quickly(crossing *c, PyObject *const *items, Py_ssize_t size, py_ref list) {
+    py_slot *slots = PY_LIST_OF(list)->items;
+    py_kind kind = list->type->item->kind;
+    Py_ssize_t i = 0;
+    for (; kind == PY_FLOAT && i < size && PyFloat_CheckExact(items[i]); i++)
+        slots[i].f = PyFloat_AS_DOUBLE(items[i]);
+    for (; kind == PY_INT && i < size && PyLong_CheckExact(items[i]); i++) {
+        int overflow = 0;
+        slots[i].i = PyLong_AsLongLongAndOverflow(items[i], &overflow);
+        if (overflow) break;
+    }
+    for (; kind == PY_STR && i < size && PyUnicode_CheckExact(items[i]) && PyUnicode_IS_COMPACT(items[i]);
+         i++) {
+        Py_ssize_t length = PyUnicode_GET_LENGTH(items[i]);
+        if (length >= LONG_TEXT) break;
+        slots[i].o = py_str_from_codes(c->cx, PyUnicode_DATA(items[i]), length, PyUnicode_KIND(items[i]));
+        if (!slots[i].o) break;
+    }
+    return PY_LIST_OF(list)->size = i;
+}
+
 static bool fill_items(crossing *c, PyObject *value, py_ref object) {
     const py_type *type = object->type, *item_type = type->kind == PY_SET ? type->key : type->item;
     PyObject *items = PySequence_Fast(value, "not iterable");
     bool done = items != NULL;
-    if (done && type->kind != PY_SET && PySequence_Fast_GET_SIZE(items))
-        done = py_list_reserve(c->cx, object, PySequence_Fast_GET_SIZE(items)) || host_raise(c);
-    for (Py_ssize_t i = 0; done && i < PySequence_Fast_GET_SIZE(items); i++) {
-        PyObject *item = PySequence_Fast_GET_ITEM(items, i);
+    Py_ssize_t i = 0, size = done ? PySequence_Fast_GET_SIZE(items) : 0;
+    if (size && type->kind != PY_SET) {
+        if (py_list_reserve(c->cx, object, size))
+            i = fill_quickly(c, PySequence_Fast_ITEMS(items), size, object);
+        if (c->cx->error) done = host_raise(c);
+    }
+    for (; done && i < PySequence_Fast_GET_SIZE(items); i++) {
+        PyObject *item = Py_NewRef(PySequence_Fast_GET_ITEM(items, i));
         py_slot slot;
-        if (item_type->kind == PY_FLOAT && PyFloat_CheckExact(item)) {
-            slot.f = PyFloat_AS_DOUBLE(item);
-        } else {
-            Py_INCREF(item);
-            done = host_in(c, item, item_type, &slot) || within(c, "[%zd]", i);
-            Py_DECREF(item);
-            if (!done) break;
-        }
+        done = host_in(c, item, item_type, &slot) || within(c, "[%zd]", i);
+        Py_DECREF(item);
+        if (!done) break;
         if (type->kind == PY_SET) {
             py_set_add(c->cx, object, py_view(item_type, slot));
             py_release_slot(c->cx, item_type, slot);
@@ -250,9 +276,11 @@ static bool fill_record(crossing *c, PyObject *value, py_ref record) {
 
 static bool fill_tuple(crossing *c, PyObject *value, py_ref tuple) {
     for (int i = 0; i < tuple->type->count; i++) {
+        PyObject *item = Py_NewRef(PyTuple_GET_ITEM(value, i));
         py_slot slot;
-        if (!host_in(c, PyTuple_GET_ITEM(value, i), tuple->type->fields[i].type, &slot))
-            return within(c, "[%d]", i);
+        bool done = host_in(c, item, tuple->type->fields[i].type, &slot);
+        Py_DECREF(item);
+        if (!done) return within(c, "[%d]", i);
         PY_FIELD(tuple, i) = slot;
     }
     return true;
@@ -297,6 +325,9 @@ static py_ref make(crossing *c, PyObject *value, const py_type *type) {
     }
 }
 
+/* An item that has but two references, its container's and ours, has no link and will not be met again. */
+static bool is_shared(const crossing *c, PyObject *value) { return Py_REFCNT(value) > 2 || !c->depth; }
+
 static py_ref linked(links *table, PyObject *value, const py_type *type) {
     host_link *link = table->count ? links_find(table, value, false) : NULL;
     return link && py_fits(link->native->type, type) ? py_retain(link->native) : NULL;
@@ -320,15 +351,14 @@ static py_ref object_in(crossing *c, PyObject *value, const py_type *type) {
                       ? PySet_Check(value)
                       : PyList_Check(value) || PyDict_Check(value) || PyObject_HasAttrString(value, "clear");
     }
-    if ((object = linked(table, value, type)) || (object = linked(&program->lent, value, type)))
+    if (is_shared(c, value) &&
+        ((object = linked(table, value, type)) || (object = linked(&program->lent, value, type))))
         return object;
     if (!(object = make(c, value, type))) return host_raise(c), NULL;
     if (changes && !(link = links_add(table, value, object))) goto failed;
     if (kind != PY_STR && kind != PY_BYTES && !host_fill_native(c, value, object)) goto failed;
     if (link && !links_settle(c, link)) goto failed;
-    /* What has but two references, its container's and ours, is met once. */
-    if (!link &&
-        (table != c->own || ((Py_REFCNT(value) > 2 || !c->depth) && !c->lasting && !PyIter_Check(value))))
+    if (!link && (table != c->own || (is_shared(c, value) && !c->lasting && !PyIter_Check(value))))
         if (!links_add(table, value, object)) goto failed;
     return object;
 failed:
@@ -345,7 +375,7 @@ bool host_in(crossing *c, PyObject *value, const py_type *type, py_slot *slot) {
     case PY_ARRAY: return (slot->o = host_array_in(c, value, type));
     case PY_ANY: {
         const py_type *natural;
-        if (PyType_IS_GC(Py_TYPE(value)))
+        if (PyType_IS_GC(Py_TYPE(value)) && is_shared(c, value))
             if ((slot->o = linked(c->own, value, type)) || (slot->o = linked(&c->program->lent, value, type)))
                 return true;
         if ((natural = natural_type(c, value))) return boxed_in(c, value, natural, slot);

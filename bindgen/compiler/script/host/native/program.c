@@ -125,20 +125,22 @@ static bool load(Program *self, const char *state, Py_ssize_t size, const char *
 }
 
 static PyObject *program_new(PyTypeObject *class, PyObject *arguments, PyObject *Py_UNUSED(keywords)) {
-    PyObject *described, *classes, *errors, *tracers;
+    PyObject *described, *classes, *functions, *errors, *tracers;
     const char *state, *folder;
     Py_ssize_t size;
     int threads;
     bool done = true;
     Program *self;
-    if (!PyArg_ParseTuple(arguments, "O!O!OO!y#yi", &PyTuple_Type, &described, &PyDict_Type, &classes,
-                          &errors, &PyList_Type, &tracers, &state, &size, &folder, &threads))
+    if (!PyArg_ParseTuple(arguments, "O!O!O!OO!y#yi", &PyTuple_Type, &described, &PyDict_Type, &classes,
+                          &PyDict_Type, &functions, &errors, &PyList_Type, &tracers, &state, &size, &folder,
+                          &threads))
         return NULL;
     if (PyTuple_GET_SIZE(described) != py_main.type_count)
         return PyErr_Format(PyExc_ValueError, "the types are those of another program");
     if (!(self = (Program *)class->tp_alloc(class, 0))) return NULL;
     pthread_mutex_init(&self->turn, NULL);
-    self->described = Py_NewRef(described), self->classes = Py_NewRef(classes);
+    self->described = Py_NewRef(described), self->classes = Py_NewRef(classes),
+    self->functions = Py_NewRef(functions);
     self->errors = Py_NewRef(errors), self->tracers = Py_NewRef(tracers);
     self->residents = PyDict_New();
     self->shapes = PyMem_Calloc((size_t)py_main.type_count + 1, sizeof(shape));
@@ -158,6 +160,7 @@ static int program_traverse(Program *self, visitproc visit, void *arg) {
     int stop = links_traverse(&self->singles, visit, arg);
     Py_VISIT(self->described);
     Py_VISIT(self->classes);
+    Py_VISIT(self->functions);
     Py_VISIT(self->errors);
     return stop ? stop : links_traverse(&self->lent, visit, arg);
 }
@@ -179,7 +182,7 @@ static void program_free(Program *self) {
     for (int i = 0; self->shapes && i < py_main.type_count; i++) Py_XDECREF(self->shapes[i].names);
     PyMem_Free(self->shapes), PyMem_Free(self->dropped);
     Py_XDECREF(self->described), Py_XDECREF(self->classes), Py_XDECREF(self->residents);
-    Py_XDECREF(self->errors), Py_XDECREF(self->tracers);
+    Py_XDECREF(self->functions), Py_XDECREF(self->errors), Py_XDECREF(self->tracers);
     pthread_mutex_destroy(&self->turn);
     Py_TYPE(self)->tp_free(self);
 }
