@@ -144,6 +144,11 @@ bool py_array_axis(py_context *cx, int64_t *axis, int rank) {
     return false;
 }
 
+void py_array_out_of_bounds(py_context *cx, py_ref array, int axis, int64_t index) {
+    py_raise(cx, &py_IndexError, "index %lld is out of bounds for axis %d with size %lld", (long long)index,
+             axis, (long long)PY_SHAPE(array)[axis]);
+}
+
 py_shape_text py_shape_shown(int rank, const int64_t *shape) {
     py_shape_text shown = {"("};
     size_t used = 1;

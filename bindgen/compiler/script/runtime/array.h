@@ -92,6 +92,16 @@ PY_HOT bool py_array_will_change(py_context *cx, py_ref array) {
     return true;
 }
 
+void py_array_out_of_bounds(py_context *cx, py_ref array, int axis, int64_t index) PY_COLD;
+
+/* Writes the position that an index stands for, or raises. */
+PY_HOT bool py_array_index(py_context *cx, py_ref array, int axis, int64_t index, int64_t *at) {
+    int64_t size = PY_SHAPE(array)[axis];
+    *at = index;
+    if (!PY_UNLIKELY((uint64_t)index >= (uint64_t)size) || (index < 0 && (*at += size) >= 0)) return true;
+    return py_array_out_of_bounds(cx, array, axis, index), false;
+}
+
 float py_from_half(uint16_t bits);
 uint16_t py_to_half(double value);
 

@@ -1,0 +1,194 @@
+"""New arrays and scalars."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from bindgen.compiler.script import calls
+from bindgen.compiler.script.constants import static
+from bindgen.compiler.script.conversions import convert
+from bindgen.compiler.script.frame import Frame
+from bindgen.compiler.script.library import arrays as library
+from bindgen.compiler.script.operations import building
+from bindgen.compiler.script.operations.arrays.arguments import (
+    LAST,
+    TRUE,
+    ZERO,
+    array,
+    dtype_given,
+    integers,
+    is_number,
+    known,
+    listed,
+    made,
+    operand,
+    rule,
+    sizes,
+)
+from bindgen.compiler.script.operations.arrays.arranging import reshaped
+from bindgen.compiler.script.operations.arrays.elements import DTYPES, array_type, dtype_of, kind, settled
+from bindgen.compiler.script.operations.arrays.indexing import get
+from bindgen.compiler.script.operations.arrays.mapping import again, assign, converted, mapped
+from bindgen.compiler.script.types import ANY, BYTES, INT, NONE, Array
+from bindgen.compiler.script.values import NOTHING, Value, number
+
+_HEADER = "array_values.h"
+_FLOAT64 = "float64"
+
+
+@rule(np.array)
+def new(f: Frame, object: Value, dtype: Value = NOTHING, *, copy: Value = TRUE) -> Value:
+    wanted = dtype_given(dtype)
+    if not isinstance(object.type, Array):
+        return array(f, object, wanted)
+    wanted = wanted or dtype_of(object)
+    if wanted == dtype_of(object) and not known(copy, "`copy`"):
+        return again(f, object)
+    return mapped(f, [(object, wanted)], wanted, "{0}")
+
+
+@rule(np.asarray, np.asanyarray)
+def asarray(f: Frame, a: Value, dtype: Value = NOTHING) -> Value:
+    return new(f, a, dtype, copy=NOTHING)
+
+
+@rule(np.ascontiguousarray)
+def contiguous(f: Frame, a: Value, dtype: Value = NOTHING) -> Value:
+    a = asarray(f, a, dtype)
+    return f.run(a.type, f"py_array_dense(cx, {a})") if sizes(a) else calls.use(f, np.ravel, a)
+
+
+def _filled(f: Frame, shape: list[Value], dtype: str, value: Value | None) -> Value:
+    type_ = array_type(dtype, len(shape))
+    result = made(f, _HEADER, type_, "py_array_new" if value else "py_array_zeros", listed(shape))
+    if value:
+        assign(f, result, value)
+    return result
+
+
+def _constant(name: str, value: Value | None) -> None:
+    @rule(getattr(np, name))
+    def shaped(f: Frame, shape: Value, dtype: Value = NOTHING) -> Value:
+        return _filled(f, integers(f, shape, "a shape"), dtype_given(dtype) or _FLOAT64, value)
+
+    @rule(getattr(np, f"{name}_like"))
+    def alike(f: Frame, a: Value, /, dtype: Value = NOTHING) -> Value:
+        a = array(f, a)
+        return _filled(f, sizes(a), dtype_given(dtype) or dtype_of(a), value)
+
+
+_constant("zeros", None)
+_constant("empty", None)
+_constant("ones", number(1))
+
+
+@rule(np.full)
+def full(f: Frame, shape: Value, fill_value: Value, dtype: Value = NOTHING) -> Value:
+    value = operand(f, fill_value)
+    return _filled(f, integers(f, shape, "a shape"), dtype_given(dtype) or dtype_of(value), value)
+
+
+@rule(np.full_like)
+def full_like(f: Frame, a: Value, fill_value: Value, dtype: Value = NOTHING) -> Value:
+    a = array(f, a)
+    return _filled(f, sizes(a), dtype_given(dtype) or dtype_of(a), fill_value)
+
+
+@rule(library.positions)
+def positions(f: Frame, count: Value) -> Value:
+    return made(f, _HEADER, Array("int64", 1), "py_array_positions", count)
+
+
+def _dtype(f: Frame, dtype: Value, otherwise: str) -> Value:
+    return static(f, getattr(np, dtype_given(dtype) or otherwise))
+
+
+@rule(np.arange)
+def arange(
+    f: Frame, start: Value = ZERO, stop: Value = NOTHING, step: Value = NOTHING, dtype: Value = NOTHING
+) -> Value | None:
+    bounds = [
+        *((ZERO, start) if stop.type == NONE else (start, stop)),
+        number(1) if step.type == NONE else step,
+    ]
+    bounds = [settled(f, each) if isinstance(each.type, Array) else each for each in bounds]
+    if not all(map(is_number, bounds)):
+        return None
+    if any(kind(dtype_of(each)) == "f" for each in bounds):
+        return calls.use(f, library.real_range, *bounds, _dtype(f, dtype, _FLOAT64))
+    if bounds[0].constant == 0 and bounds[2].constant == 1:
+        whole = positions(f, f.let(INT, f"{bounds[1]} > 0 ? {bounds[1]} : 0"))
+    else:
+        whole = calls.use(f, library.whole_range, *bounds)
+    return converted(f, whole, dtype_given(dtype) or "int64")
+
+
+@rule(np.linspace)
+def linspace(
+    f: Frame,
+    start: Value,
+    stop: Value,
+    num: Value = NOTHING,
+    endpoint: Value = TRUE,
+    *,
+    dtype: Value = NOTHING,
+) -> Value:
+    spaced = calls.use(f, library.spaced, start, stop, number(50) if num.type == NONE else num, endpoint)
+    wanted = dtype_given(dtype) or dtype_of(spaced)
+    return converted(f, calls.use(f, np.floor, spaced) if kind(wanted) in "iu" else spaced, wanted)
+
+
+@rule(np.eye, np.identity)
+def eye(f: Frame, n: Value, /, *, dtype: Value = NOTHING) -> Value:
+    return converted(f, calls.use(f, library.diagonal, n), dtype_given(dtype) or _FLOAT64)
+
+
+@rule(np.tile)
+def tile(f: Frame, a: Value, /, reps: Value) -> Value:
+    a, counts = array(f, a), integers(f, reps, "`reps`")
+    ones = [number(1)] * max(len(counts), len(sizes(a)))
+    a = reshaped(f, a, [*ones, *sizes(a)][-len(ones) :])
+    return calls.use(f, library.tiled, a, building.tuple_of(f, [*ones, *counts][-len(ones) :]))
+
+
+@rule(library.by_axis)
+def by_axis(f: Frame, rows: Value, like: Value) -> Value:
+    return building.tuple_of(f, [get(f, rows, number(axis)) for axis in range(len(sizes(like)))])
+
+
+@rule(np.frombuffer)
+def frombuffer(
+    f: Frame, buffer: Value, dtype: Value = NOTHING, count: Value = LAST, offset: Value = ZERO
+) -> Value:
+    given = convert(f, buffer, BYTES), convert(f, count, INT), convert(f, offset, INT)
+    return made(f, _HEADER, Array(dtype_given(dtype) or _FLOAT64, 1), "py_array_from_bytes", *given)
+
+
+def _scalar(dtype: str) -> None:
+    @rule(getattr(np, dtype))
+    def construct(f: Frame, value: Value = ZERO, /) -> Value | None:
+        if value.type == ANY:
+            return None
+        if is_number(value):
+            return converted(f, value, dtype)
+        return settled(f, again(f, converted(f, array(f, value, dtype), dtype)))
+
+
+for _name in DTYPES:
+    _scalar(_name)
+
+
+@functools.cache
+def _limits(dtype: str) -> Any:
+    return np.finfo(dtype) if kind(dtype) == "f" else np.iinfo(dtype)
+
+
+@rule(np.finfo, np.iinfo)
+def limits(f: Frame, dtype: Value, /) -> Value:
+    return static(f, _limits(dtype_given(dtype) or _FLOAT64))
+
+
+@rule(np.dtype)
+def dtype_named(f: Frame, dtype: Value, /) -> Value:
+    return static(f, np.dtype(dtype_given(dtype)))

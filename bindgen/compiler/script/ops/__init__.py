@@ -1,0 +1,1 @@
+"""Models and C functions that compiled code calls."""
