@@ -74,6 +74,10 @@ def is_op(value: object) -> bool:
     return hasattr(type(value), "__bindgen_op__")
 
 
+class _TooDeep(Exception):
+    """Containers are nested so deeply, or within themselves, that they are best dynamic."""
+
+
 class Live:
     def __init__(self, program: "Program") -> None:
         self.program = program
@@ -91,7 +95,7 @@ class Live:
 
     def type_of(self, value: object) -> Type:
         if id(value) not in self._types:
-            self._types[id(self._keep(value))] = self._of_all([value], id(value), 0)
+            self._types[id(self._keep(value))] = self._of_column([value], id(value))
             while self._pending:
                 self._read_instances()
         for (cls, name), type_ in self._attributes.items():
@@ -118,10 +122,17 @@ class Live:
                 columns[type(instance), name].append(value)
         for key, column in columns.items():
             found = [
-                self._of_all(column, key, 0),
+                self._of_column(column, key),
                 *([self._attributes[key]] if key in self._attributes else []),
             ]
             self._attributes[key] = join_all(found)
+
+    def _of_column(self, values: Collection[Any], site: Hashable) -> Type:
+        try:
+            return self._of_all(values, site, 0)
+        except _TooDeep:
+            self._read_dynamic(values, site)
+            return ANY
 
     def _of_all(self, values: Collection[Any], site: Hashable, depth: int) -> Type:
         """One type for many values, so that a big table is read a column at a time."""
@@ -132,8 +143,7 @@ class Live:
                 )
             return join_all([SIMPLE[cls] for cls in classes])
         if depth > DEEPEST_TYPE - 2:
-            self._read_dynamic(values, site)
-            return ANY
+            raise _TooDeep
         groups: dict[object, list[Any]] = collections.defaultdict(list)
         for value in values:
             value = value if type(value) in SIMPLE else self.stand_in(value)

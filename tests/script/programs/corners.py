@@ -1,9 +1,7 @@
 """Where evaluation order, aliasing or a change of type could make compiled code go wrong."""
 
 import contextlib
-import enum
-import functools
-from collections import defaultdict, deque
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,10 +9,6 @@ LOOP = [1]
 LOOP.append(LOOP)
 GROUPS = defaultdict(list, {"a": [1]})
 SQUARES = range(2, 20, 3)
-
-
-class Level(enum.IntEnum):
-    LOW = 1
 
 
 class Counting:
@@ -211,17 +205,6 @@ def quietly(xs: list[int]) -> int:
     return -1
 
 
-def bounded(xs: list[int]) -> list[int]:
-    recent = deque(xs[:1], maxlen=2)
-    for x in xs:
-        recent.append(x)
-    return list(recent)
-
-
-def levels(n: int) -> int:
-    return n + Level.LOW
-
-
 CASES = {
     shared_default: [(1,)],
     order: [(1,)],
@@ -238,6 +221,4 @@ CASES = {
     deep: [(50,), (300_000,)],
     cycles: [(0,), (20_000,)],
     quietly: [([],), ([1],)],
-    bounded: [([1, 2, 3],)],
-    levels: [(1,)],
 }

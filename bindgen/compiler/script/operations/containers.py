@@ -39,7 +39,9 @@ def collect(f: Frame, python: type, node: ast.Call) -> Value | None:
 
 def _register_collection(python: type) -> None:
     @intrinsic(python)
-    def make(f: Frame, items: Value | None = None, /) -> Value:
+    def make(f: Frame, items: Value | None = None, /, maxlen: Value = NOTHING) -> Value:
+        if maxlen.type != NONE:
+            raise Unsupported("a deque has a maxlen", "drop the oldest item with popleft")
         if not items:
             return building.empty(f, List(NEVER, python) if python in _LISTS else Set(NEVER, python))
         if python in _LISTS and isinstance(items.type, List):

@@ -88,10 +88,28 @@ def classes_of(f: Frame, kinds: Value) -> tuple[type, ...]:
     return tuple(found)
 
 
+def classes_named(f: Frame, node: ast.expr) -> tuple[type, ...]:
+    """Without making a tuple of them."""
+    if isinstance(node, ast.Tuple):
+        return tuple(cls for each in node.elts for cls in classes_named(f, each))
+    return classes_of(f, expressions.evaluate(f, node))
+
+
+@form(isinstance)
+def instance_named(f: Frame, _: object, node: ast.Call) -> Value | None:
+    if len(node.args) != 2 or not isinstance(node.args[1], ast.Tuple):
+        return None
+    return _is_one_of(f, expressions.evaluate(f, node.args[0]), classes_named(f, node.args[1]))
+
+
+def _is_one_of(f: Frame, value: Value, kinds: tuple[type, ...]) -> Value:
+    test = boolean(is_instance(f, value, kinds))
+    return test if test.known else f.let(BOOL, test.code)
+
+
 @intrinsic(isinstance)
 def instance(f: Frame, value: Value, kinds: Value, /) -> Value:
-    test = boolean(is_instance(f, value, classes_of(f, kinds)))
-    return test if test.known else f.let(BOOL, test.code)
+    return _is_one_of(f, value, classes_of(f, kinds))
 
 
 @intrinsic(issubclass)

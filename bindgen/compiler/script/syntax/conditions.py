@@ -62,7 +62,7 @@ def _tested(f: Frame, node: ast.expr) -> tuple[str, Type, Type]:
             f, subject
         ):
             if expressions.evaluate(f, function).type == Function(isinstance):
-                classes = inspection.classes_of(f, expressions.evaluate(f, kinds))
+                classes = inspection.classes_named(f, kinds)
                 yes, no = instances(f, found[1], classes)
                 if object not in classes:
                     return found[0], union(*yes) if no else found[1], ANY if found[1] == ANY else union(*no)

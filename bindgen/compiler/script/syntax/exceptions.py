@@ -1,6 +1,7 @@
 """`raise`, `try` and `with`."""
 
 import ast
+import contextlib
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -134,11 +135,7 @@ def _except(f: Frame, node: ast.Try) -> None:
         for handler in node.handlers:
             other = f.label()
             with f.scope(), f.at(handler):
-                classes = (
-                    inspection.classes_of(f, expressions.evaluate(f, handler.type))
-                    if handler.type
-                    else (BaseException,)
-                )
+                classes = inspection.classes_named(f, handler.type) if handler.type else (BaseException,)
                 f.jump(other, comparisons.negation(Value(RAISED, is_instance(f, error, classes))).code)
                 f.reached()
                 if handler.name:
@@ -154,10 +151,19 @@ def _except(f: Frame, node: ast.Try) -> None:
     return f.place(end)
 
 
+def _is_suppress(f: Frame, node: ast.expr) -> bool:
+    named = ast.unparse(node) in ("suppress", "contextlib.suppress")
+    return named and expressions.evaluate(f, node).constant is contextlib.suppress
+
+
 def with_(f: Frame, items: list[ast.withitem], body: list[ast.stmt]) -> None:
     if not items:
         return statements.block(f, body)
-    manager = expressions.evaluate(f, items[0].context_expr)
+    source = items[0].context_expr
+    if isinstance(source, ast.Call) and _is_suppress(f, source.func):
+        handler = ast.ExceptHandler(ast.Tuple(source.args, ast.Load()), None, [])
+        return _except(f, ast.Try([ast.With(items[1:], body)], [handler], [], []))
+    manager = expressions.evaluate(f, source)
     manager = f.hold(manager.type, manager)
     entered = calls.method(f, manager, "__enter__")
 
