@@ -32,7 +32,7 @@ from bindgen.compiler.script.types import (
     Type,
     python_class,
 )
-from bindgen.compiler.script.values import Conversion, Value
+from bindgen.compiler.script.values import SLICE, Conversion, Value
 
 Keywords = dict[str, Value]
 _OPERATORS = {"__getitem__": "def item(a, b): return a[b]", "__contains__": "def has(a, b): return b in a"}
@@ -165,6 +165,8 @@ def call_definition(
                 if exact
                 else annotated(f, values[name], wanted, declares=False)
             )
+    if any(value.type == SLICE for value in values.values()):
+        raise Unsupported(f"{definition.name} is given a slice", "give it a method that takes the bounds")
     outer = closure.type.outer if closure and isinstance(closure.type, Closure) else None
     lenient = definition.in_library and bool(f.trying or f.version.lenient)
     version = f.program.version(definition, [value.type for value in values.values()], outer, lenient)

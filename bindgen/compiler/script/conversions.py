@@ -40,7 +40,7 @@ def convert(f: Frame, value: Value, wanted: Type, copy: bool = False) -> Value:
     if type_ == wanted:
         return replace(value, type=wanted)
     if type_ in (SLICE, CLASS_OF):
-        f.describe(type_)
+        raise Unsupported(f"a {type_} is kept with other values", "use it where it is made")
     if plain(type_) in NUMBERS and plain(wanted) in NUMBERS[NUMBERS.index(plain(type_)) :]:
         if value.known and not isinstance(wanted, Scalar):
             return number(float(value.constant) if wanted.held is Held.FLOAT else int(value.constant))

@@ -44,7 +44,7 @@ _RUNTIME: dict[Type, str] = {
     **{type_: cls.__name__ for cls, type_ in SIMPLE.items()},
     NONE: "none",
     ANY: "any",
-    NEVER: "any",
+    NEVER: "any", CLASS_OF: "any",
     List(STR): "strs",
     List(BYTES): "bytess",
     List(INT): "ints",
@@ -80,8 +80,8 @@ class Descriptors:
 
     def pointer(self, type_: Type) -> str:
         type_ = plain(type_)
-        if type_ in (SLICE, CLASS_OF):
-            raise Unsupported(f"a {type_} cannot be kept", "use it where it is made")
+        if type_ == SLICE:
+            raise Unsupported("a slice is passed on or kept", "pass its bounds instead")
         if type_ not in self.names:
             if isinstance(type_, Instance):
                 records.declare(self.program, type_.python)

@@ -186,7 +186,10 @@ def _settled(program: Program, requests: Sequence[Request]) -> list[Entry]:
         before = program.known.version
         program.begin()
         found = [entries.entry(program, number, request) for number, request in enumerate(requests)]
-        program.finish()
+        try:
+            program.finish()
+        except Unsupported as problem:
+            program.report(problem, program.location)
         if before == program.known.version:
             return [each for each in found if each]
     raise program.unsettled(program.location)

@@ -199,6 +199,20 @@ def cycles(n: int) -> int:
     return len(table)
 
 
+class Closing:
+    def __enter__(self):
+        return 1
+
+    def __exit__(self, *details):
+        return details[0] is not None
+
+
+def closing(n: int) -> int:
+    with Closing() as one:
+        return one // n
+    return -1
+
+
 def quietly(xs: list[int]) -> int:
     with contextlib.suppress(IndexError, KeyError):
         return xs[0]
@@ -220,5 +234,6 @@ CASES = {
     mixed: [(True,), (False,)],
     deep: [(50,), (300_000,)],
     cycles: [(0,), (20_000,)],
+    closing: [(0,), (1,)],
     quietly: [([],), ([1],)],
 }
