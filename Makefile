@@ -9,9 +9,9 @@ BINDGEN = $(WITH_JDK) .venv/bin/python -m bindgen
 PYTEST = .venv/bin/python -m pytest -n auto --dist loadfile
 DEMO = out/demo
 MINUTES = 10
-C_FILES = find c_api -name '*.[ch]' -o -name '*.cpp'
+C_FILES = find c_api fuzz/native bindgen/compiler/script -name '*.[ch]' -o -name '*.cpp'
 
-.PHONY: demo test test-full bench soak lint format setup setup-base setup-lint setup-full setup-bench
+.PHONY: demo test test-full bench soak fuzz lint format setup setup-base setup-lint setup-full setup-bench
 
 test: setup
 	$(PYTEST) -m "not full" $(ARGS)
@@ -24,6 +24,9 @@ bench: setup-bench
 
 soak: setup
 	$(WITH_JDK) .venv/bin/python -m benchmarks.soak $(MINUTES)
+
+fuzz: setup-full
+	.venv/bin/python -m fuzz $(ONLY) --minutes $(MINUTES)
 
 # Packages SQLite for Java, asks Maven where the package's one dependency is, and runs a program on both.
 demo: setup-base

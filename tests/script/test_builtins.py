@@ -84,7 +84,8 @@ GROUPS = {
         d |= e
         d.clear()
         d | e, {**d, s: m, **e}, dict(pairs), dict(d, k=n), dict.fromkeys(ws, m), dict(zip(ws, xs))
-        list(d.keys()), list(d.values()), list(d.items()), list(reversed(d)), d.keys() & e.keys(), s in d.keys()
+        list(d.keys()), list(d.values()), list(d.items()), list(reversed(d))
+        d.keys() & e.keys(), s in d.keys()
         max(d, key=d.get), sorted(d.items()) ; [d.pop(key) for key in d]
         [d.pop(key) for key in list(d)[::2]]
         ordered.move_to_end(s, p) ; ordered.popitem(last=p) ; Counter(ws), Counter(d), tally[s], tally.total()
