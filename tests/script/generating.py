@@ -16,7 +16,7 @@ EXPRESSIONS = {
         sum(e * {int} for e in {ints} if {bool}) ; helper({int}, b={str}) ; box.bump({int}) ; len({any})
         next(iter({ints}), {int}) ; (j := {int}) ; divmod({int}, {int})[1] ; {ints}.index({int})
         (lambda q: q + i)({int}) ; len(set({ints}) & set({ints})) ; d.setdefault({str}, {int})""",
-    "small": "0 ; 1 ; 2 ; len(t) % 4 \n ({int} % 4)",
+    "small": "0 ; 1 ; 2 ; (len(t) % 4) \n ({int} % 4)",
     "float": """
         x ; 0.5 ; -2.0 ; 1e300 ; 0.0
         ({float} + {float}) ; ({float} * {int}) ; ({int} / {int}) ; ({float} / {float}) ; float({int})
@@ -46,16 +46,16 @@ EXPRESSIONS = {
         {str}.split() ; list({str}) ; [{str}, {str}] ; sorted({strs}) ; [w + {str} for w in {strs}]
         [k for k, n in d.items() if n > {int}] ; list(filter(None, {strs})) ; {strs}[:{small}]""",
     "any": """
-        v ; w
+        dynamic(v) ; w
         dynamic({int}) ; dynamic({str}) ; dynamic({float}) ; dynamic(None) ; dynamic(list({ints}))
-        dynamic(v + {any}) ; dynamic(v * {small}) ; v[{small}] ; v[{str}] ; (v or {any}) ; dynamic(-v)
-        dynamic(v[1:]) ; dynamic(v.upper())""",
+        dynamic(dynamic(v) + {any}) ; dynamic(dynamic(v) * {small}) ; dynamic(v)[{small}] ; dynamic(v)[{str}]
+        dynamic(v or {any}) ; dynamic(-dynamic(v)) ; dynamic(dynamic(v)[1:]) ; dynamic(dynamic(v).upper())""",
 }
 SIMPLE = """
     i = {int} ; j += {int} ; x = {float} ; x *= {float} ; s = {str}[:20] ; t += {str}[:3] ; xs = {ints}[:9]
     i, j = j, {int} ; xs.append({int}) ; xs[{small}] = {int} ; xs[-1] += {int} ; del xs[{small}] ; o = {int}
     o = None ; o = d.get({str}) ; ws = {strs}[:5] ; ws.insert({int}, {str}) ; d[{str}] = {int} ; del d[{str}]
-    p = {int}, {str} ; i, s = p ; i, *xs = {ints} ; s, t = {strs} ; v = {any} ; w = {any} ; box.n = {int}
+    p = {int}, {str} ; i, s = p ; i, *xs = {ints} ; s, t = {strs} ; v = {any} ; w = {any} ; v = s ; v = i ; box.n = {int}
     box.text = {str}[:9] ; box.items.extend({ints}[:2]) ; xs[{small}:{small}] = {ints}[:3] ; xs.sort()
     log.append(str({int})) ; log.append({str}) ; assert {bool} ; xs.remove({int}) ; late = {int} ; i = late
     loose = {int} ; loose = {str} ; loose = {strs} ; log.append(str(loose)) ; box = Box({int})"""

@@ -69,7 +69,8 @@ class Choice:
         self.f.place(self.end)
         self.f.reached()
         first = self._given[0]
-        if first.known and all(each.type == first.type and each.code == first.code for each in self._given):
+        literal = first.known and isinstance(first.type, Simple)
+        if literal and all(each.type == first.type and each.code == first.code for each in self._given):
             variables.forget(self.f, self.name)
             return first
         return variables.take(self.f, self.name)

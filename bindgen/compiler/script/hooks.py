@@ -69,6 +69,13 @@ def _binary(program: "Program", type_: Instance, hook: str) -> str:
 
 def _written(program: "Program", name: str, head: str, steps: list[str]) -> str:
     program.written[name] = Written(
-        [f"static {head};"], [f"static {head} {{", *(f"    {each}" for each in steps), "}", ""]
+        [f"static {head};"],
+        [
+            f"static {head} {{",
+            "    if (PY_TOO_DEEP(cx)) return 0;",
+            *(f"    {each}" for each in steps),
+            "}",
+            "",
+        ],
     )
     return name

@@ -10,7 +10,7 @@ from dataclasses import replace
 from bindgen.compiler.script import fields
 from bindgen.compiler.script.code import Binding, Jump, Source, raising
 from bindgen.compiler.script.compiled import Constant
-from bindgen.compiler.script.constants import constant
+from bindgen.compiler.script.constants import constant, static
 from bindgen.compiler.script.conversions import convert, narrowed
 from bindgen.compiler.script.definitions import spelled
 from bindgen.compiler.script.frame import Closure, Frame, Scope, Version
@@ -78,8 +78,8 @@ def take(f: Frame, name: str) -> Value:
     """The last use of one of the compiler's own variables."""
     value = local(f, name)
     f.names = {other: binding for other, binding in f.reached().items() if other != name}
-    if value.known:
-        return value
+    if isinstance(value.type, Function):
+        return static(f, value.constant)
     return f.let(value.type, f"py_take(&{value})") if value.counted else value
 
 

@@ -213,6 +213,25 @@ def closing(n: int) -> int:
     return -1
 
 
+class Link:
+    def __init__(self):
+        self.next = self
+
+    def __eq__(self, other):
+        return isinstance(other, Link) and self.next == other.next
+
+
+def endless_equality() -> bool:
+    return Link() == Link()
+
+
+def tables(n: int) -> list[Any]:
+    primes = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, -59]
+    primes.append(str(n))
+    names = {0: "a", 1: "b", 2: "c", 3: "d", 4: "e", 5: "f", 6: "g", 7: "h", 8: "i"}
+    return [primes, names.pop(n), names, n in {1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31, 33}]
+
+
 def quietly(xs: list[int]) -> int:
     with contextlib.suppress(IndexError, KeyError):
         return xs[0]
@@ -235,5 +254,7 @@ CASES = {
     deep: [(50,), (300_000,)],
     cycles: [(0,), (20_000,)],
     closing: [(0,), (1,)],
+    endless_equality: [()],
+    tables: [(1,), (2,), (1,), (9,)],
     quietly: [([],), ([1],)],
 }

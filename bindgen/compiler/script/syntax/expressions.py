@@ -12,6 +12,7 @@ from bindgen.compiler.script.definitions import Def
 from bindgen.compiler.script.dispatch import Choice
 from bindgen.compiler.script.frame import Closure, Frame
 from bindgen.compiler.script.library.declare import Unsupported
+from bindgen.compiler.script.live import LONGEST_RECORD
 from bindgen.compiler.script.operations import arithmetic, building, comparisons, iteration, subscripts
 from bindgen.compiler.script.registry import FORMS
 from bindgen.compiler.script.syntax import conditions, loops
@@ -81,6 +82,9 @@ def _evaluate(f: Frame, node: ast.expr, borrow: bool) -> Value:
             return choice.value()
         case ast.Call():
             return call(f, node, *callee(f, node))
+        case ast.Tuple() | ast.List() | ast.Set() | ast.Dict() if (table := _table(f, node)) is not None:
+            shared = constant(f, table)
+            return shared if isinstance(table, tuple) else calls.method(f, shared, "copy")
         case ast.Tuple(items) | ast.List(items) | ast.Set(items):
             make = {ast.Tuple: building.tuple_of, ast.List: building.list_of, ast.Set: building.set_of}[
                 type(node)
@@ -110,6 +114,22 @@ def _evaluate(f: Frame, node: ast.expr, borrow: bool) -> Value:
             return calls.use(f, format, value, *([evaluate(f, specification)] if specification else []))
     what, fix = _OUTSIDE.get(type(node), (type(node).__name__, "write it another way"))
     raise Unsupported(f"compiled code has no {what}", fix)
+
+
+def _table(f: Frame, node: ast.Tuple | ast.List | ast.Set | ast.Dict) -> object:
+    """A long display of literals is kept with the program's state, and not built an item at a time."""
+    items = [*node.keys, *node.values] if isinstance(node, ast.Dict) else node.elts
+    if len(items) <= LONGEST_RECORD or not all(_is_literal(each) for each in items):
+        return None
+    return f.program.folded.setdefault(node, ast.literal_eval(node))
+
+
+def _is_literal(node: ast.expr | None) -> bool:
+    if isinstance(node, ast.Tuple):
+        return all(map(_is_literal, node.elts))
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        return isinstance(node.operand, ast.Constant) and type(node.operand.value) in (int, float)
+    return isinstance(node, ast.Constant)
 
 
 def _is_data(f: Frame, node: ast.Attribute) -> bool:
@@ -207,6 +227,8 @@ def _compare(f: Frame, node: ast.Compare) -> Value:
 def _compared(f: Frame, op: ast.cmpop, left: Value, operand: ast.expr) -> tuple[Value, Value]:
     if isinstance(op, ast.In | ast.NotIn):
         match operand:
+            case ast.List() | ast.Tuple() | ast.Set() if (table := _table(f, operand)) is not None:
+                return comparisons.compare(f, type(op), left, constant(f, table)), NOTHING
             case ast.List(items) | ast.Tuple(items) | ast.Set(items) if not any(
                 isinstance(each, ast.Starred) for each in items
             ):
