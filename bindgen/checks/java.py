@@ -7,6 +7,8 @@ from pathlib import Path
 
 from bindgen.backends.java import names
 from bindgen.backends.java.project import JNA_VERSION
+from bindgen.backends.java.raw.constants import constant_literal
+from bindgen.backends.java.raw.types import Types
 from bindgen.build.cache import cache_folder
 from bindgen.build.jdk import FFM_JDK, JDK
 from bindgen.build.maven import MAVEN, maven
@@ -49,8 +51,8 @@ def ask(plan: Plan, items: Sequence[Item], project: Path, folder: Path) -> tuple
         fix=REGENERATE,
     )
 
-    classes = names.RawClasses(plan.api.header)
-    rows = ("\t".join(map(str, (index, *_row(item, classes)))) for index, item in enumerate(items))
+    types = Types(plan.api.header)
+    rows = ("\t".join(map(str, (index, *_row(item, types)))) for index, item in enumerate(items))
     (folder / "checklist.txt").write_text("".join(f"{row}\n" for row in rows), "utf-8")
     java = [
         str(tools / "java"),
@@ -74,10 +76,16 @@ def ask(plan: Plan, items: Sequence[Item], project: Path, folder: Path) -> tuple
     return answers("\n".join(outputs)), []
 
 
-def _row(item: Item, classes: names.RawClasses) -> tuple[object, ...]:
+def _row(item: Item, types: Types) -> tuple[object, ...]:
     """What BindgenProbe.java reads. Java has no unsigned types, so it is told which values are."""
+    classes = types.classes
     if item.constant:
-        return item.kind, names.raw_constant(item.name), _is_unsigned(item.constant.type)
+        return (
+            item.kind,
+            names.raw_constant(item.name),
+            _is_unsigned(item.constant.type),
+            constant_literal(item.constant)[0],
+        )
     if member := item.member:
         if (member.bit_width or 0) > 64:
             return ("unstated",)
@@ -88,7 +96,7 @@ def _row(item: Item, classes: names.RawClasses) -> tuple[object, ...]:
         case "record":
             return item.kind, classes.records[item.name]
         case "typedef" if item.name in classes.aliases:
-            return item.kind, classes.aliases[item.name]
+            return item.kind, classes.aliases[item.name], types.view(types.header.typedefs[item.name].type)
         case "function" | "variable":
             return "method", names.raw_function(item.name)
     return ("unstated",)

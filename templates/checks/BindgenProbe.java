@@ -1,3 +1,4 @@
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
@@ -5,14 +6,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Answers a checklist about a raw layer. It uses reflection, so that what is absent only goes unanswered. */
 public final class BindgenProbe {
     private final StringBuilder output = new StringBuilder();
     private final Set<String> methods = new HashSet<>();
+    private final Map<String, Field> fields = new HashMap<>();
     private final String raw;
     private final Class<?> main;
     private final Method read;
@@ -26,6 +32,7 @@ public final class BindgenProbe {
         this.raw = raw;
         main = type("C");
         Arrays.stream(main.getMethods()).forEach(method -> methods.add(method.getName()));
+        Arrays.stream(main.getFields()).forEach(field -> fields.put(field.getName(), field));
         Class<?> memory = type("Memory");
         read = memory.getMethod("read", long.class, byte[].class, int.class, int.class);
         write = memory.getMethod("write", long.class, byte[].class, int.class, int.class);
@@ -64,17 +71,18 @@ public final class BindgenProbe {
     private void answer(String[] row) throws ReflectiveOperationException {
         item = row[0];
         switch (row[1]) {
-            case "constant" -> say("value", shown(main.getField(row[2]).get(null), row[3]));
+            case "constant" -> say("value", shown(constant(row[2], row[4]).get(null), row[3]));
             case "method" -> say("binding", methods.contains(row[2]) ? "present" : "absent");
             case "record", "typedef" -> {
-                say("size", type(row[2]).getField("SIZE").get(null));
-                say("alignment", type(row[2]).getField("ALIGN").get(null));
+                Class<?> view = row.length > 3 ? alias(row[2], row[3]) : type(row[2]);
+                say("size", view.getField("SIZE").get(null));
+                say("alignment", view.getField("ALIGN").get(null));
             }
             case "field", "bits" -> {
                 Object view = type(row[2]).getConstructor(long.class).newInstance(base);
                 first = Long.parseLong(row[4]);
                 window = new byte[(int) (Long.parseLong(row[5]) - first)];
-                Method getter = view.getClass().getMethod(row[3]);
+                Method getter = getter(view, row[3]);
                 if (row[1].equals("bits")) {
                     bitField(view, getter, row[6]);
                 } else {
@@ -88,6 +96,48 @@ public final class BindgenProbe {
                 }
             }
         }
+    }
+
+    /** What is of another kind on some platforms has the name of the first of those as a suffix. */
+    private static List<String> forms(String name) {
+        return Stream.of("linux", "macos", "windows")
+                .flatMap(system -> Stream.of(name + "_" + system + "_x86_64", name + "_" + system + "_aarch64"))
+                .toList();
+    }
+
+    private Field constant(String name, String kind) throws NoSuchFieldException {
+        for (String form : forms(name)) {
+            if (fields.containsKey(form) && fields.get(form).getType().getSimpleName().equals(kind)) {
+                return fields.get(form);
+            }
+        }
+        return main.getField(name);
+    }
+
+    private Class<?> alias(String name, String parent) throws ClassNotFoundException {
+        for (String form : forms(name)) {
+            try {
+                if (type(form).getSuperclass().getSimpleName().equals(parent)) {
+                    return type(form);
+                }
+            } catch (ClassNotFoundException absent) {
+                continue;
+            }
+        }
+        return type(name);
+    }
+
+    /** The form that does not refuse this platform. */
+    private static Method getter(Object view, String name) throws ReflectiveOperationException {
+        for (String form : Stream.concat(Stream.of(name), forms(name).stream()).toList()) {
+            try {
+                view.getClass().getMethod(form).invoke(view);
+                return view.getClass().getMethod(form);
+            } catch (NoSuchMethodException | InvocationTargetException elsewhere) {
+                continue;
+            }
+        }
+        throw new NoSuchMethodException(name);
     }
 
     /** A scalar lies where copying it through its accessors leaves a trace. Anything else gives its address. */
