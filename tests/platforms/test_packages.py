@@ -241,7 +241,12 @@ def test_the_crate_runs_here_and_compiles_for_the_others(packaged, tmp_path):
     assert rust.run_program(tmp_path / "two", bundling, RUST) == printed
 
     tools = machines.installed("cross-rust") / "bin"
-    for triple in ("x86_64-pc-windows-msvc", "aarch64-apple-darwin", "aarch64-unknown-linux-gnu"):
+    others = [
+        f"{machine}-{system}"
+        for machine in ("x86_64", "aarch64")
+        for system in ("pc-windows-msvc", "apple-darwin")
+    ]
+    for triple in (*others, "aarch64-unknown-linux-gnu"):
         compiler = Cross.of(Target(triple, 8)).cmake_options()["CMAKE_C_COMPILER"]
         env = {**rust.cargo_environment(), "RUSTC": tools / "rustc", "CARGO_TARGET_DIR": tmp_path / "target"}
         env |= {"TARGET_CC": compiler, "CRATE_CC_NO_DEFAULTS": 1, "RUSTFLAGS": "-Dwarnings"}

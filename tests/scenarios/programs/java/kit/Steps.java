@@ -74,8 +74,10 @@ final class Steps {
     static boolean collectUntil(BooleanSupplier done) {
         long deadline = System.nanoTime() + 30_000_000_000L;
         while (!done.getAsBoolean() && System.nanoTime() < deadline) {
+            long start = System.nanoTime();
             System.gc();
-            Thread.yield();
+            // A collection stops the cleaner too, which under emulation would never get its turn.
+            java.util.concurrent.locks.LockSupport.parkNanos(10 * (System.nanoTime() - start));
         }
         return done.getAsBoolean();
     }
