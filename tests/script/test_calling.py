@@ -159,6 +159,17 @@ def total(values: Iterable[int], more: Sequence[int], weights: Mapping[str, int]
     return sum(values) + len(more) + sum(weights.values())
 
 
+def widened(span: range) -> list[range]:
+    return [span, range(span.start - 1, span.stop + 1)]
+
+
+def tallies(words: list[str]) -> dict[str, int]:
+    counts = defaultdict(lambda: 10)
+    for word in words:
+        counts[word] += 1
+    return counts
+
+
 def spin(steps: int) -> int:
     value = 1
     for step in range(steps):
@@ -289,6 +300,12 @@ def test_results_are_of_the_users_classes(f):
         agree(f.mark, mark, Span(1, "a"), colour)
     agree(f.kinds, kinds, ["a", "b", "a"], deque([1]))
     assert f.kinds([], deque())[1]["new"] == []
+
+
+def test_the_librarys_classes_cross_as_pythons(f):
+    agree(f.widened, widened, range(1, 9, 2))
+    counts = f.tallies(["a"])
+    assert (counts["a"], counts["b"]) == (11, 10)
 
 
 def test_nesting_has_a_limit(f):

@@ -17,6 +17,7 @@ from bindgen.compiler.script.host.functions import (
     open_arrays,
 )
 from bindgen.compiler.script.host.program import TRACERS, scripted_class
+from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.live import attributes_of
 from bindgen.compiler.script.problems import Undefined
 from bindgen.model.problems import BindgenError, Problem
@@ -236,7 +237,11 @@ def _protocols(home: _Home) -> dict[str, Any]:
         _filled(self, state)
 
     def plain(self: Any) -> Any:
-        return home.plain(self)
+        try:
+            return home.plain(self)
+        except TypeError as error:
+            cause = f"an instance of the scripted class {cls.__name__} cannot be copied: {error}"
+            raise Unsupported(cause, "keep only data in its attributes, and make that a method") from None
 
     made = {
         "__new__": new,

@@ -17,6 +17,8 @@ from bindgen.compiler.script.boundary.ops import packed_ops
 from bindgen.compiler.script.compiled import Compiled
 from bindgen.compiler.script.host.build import LIBRARY, build
 from bindgen.compiler.script.host.errors import make_error
+from bindgen.compiler.script.host.stand_ins import factory_of, reviver, stand_ins
+from bindgen.compiler.script.live import is_op
 from bindgen.compiler.script.state import encode
 
 
@@ -32,6 +34,8 @@ class Tracer(Protocol):
 TRACERS: list[Tracer] = []
 # Every program's native side, so that a leak check can free them.
 LOADED: "WeakSet[Program]" = WeakSet()
+
+MOST_THREADS = 256
 
 _BY_POSITION = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
@@ -54,12 +58,15 @@ class Program:
             cls: place
             for place, type_ in places
             if isinstance(type_, t.Instance)
+            or (isinstance(type_, t.Opaque) and not hasattr(type_.python, "__bindgen_op__"))
             for cls in (type_.python, scripted_class(type_.python) or type_.python)
         }
         functions = {type_.python: place for place, type_ in places if isinstance(type_, t.Function)}
-        errors, threads = partial(make_error, compiled.files), len(os.sched_getaffinity(0))
+        ops = {slot: each.value for slot, each in enumerate(compiled.constants) if is_op(each.value)}
+        helpers = partial(make_error, compiled.files), partial(stand_ins, classes), TRACERS
+        threads = min(len(os.sched_getaffinity(0)), MOST_THREADS)
         self.native = self._module.Program(
-            described, classes, functions, errors, TRACERS, state, bytes(folder), threads
+            described, classes, functions, *helpers, state, ops, bytes(folder), threads
         )
         LOADED.add(self)
 
@@ -115,15 +122,15 @@ def _shown_as(cls: type) -> type:
 
 
 def _describe(type_: t.Type, residents: Mapping[type, type]) -> tuple[str, object, object, bool, bool]:
-    """The start of a `shape` of `native/bridge.h`, and whether it is a function's."""
+    """The start of a `shape` of `native/bridge.h`, and whether it is or holds a function."""
     text = str(type_)
     match type_:
         case t.Instance(python) if python in residents:
             return text, residents[python], None, True, False
         case t.Instance(python):
-            return text, _shown_as(python), None, False, False
+            return text, _shown_as(python), reviver(python), False, False
         case t.Dict(python=python, factory=factory) if python is defaultdict:
-            return text, python, partial(defaultdict, factory if callable(factory) else None), False, False
+            return text, python, partial(defaultdict, factory_of(factory)), False, isinstance(factory, t.Type)
         case t.List(python=python) | t.Dict(python=python):
             return text, None if python in (list, tuple, dict) else python, None, False, False
         case t.Scalar(dtype):

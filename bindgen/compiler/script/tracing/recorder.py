@@ -12,6 +12,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import PosixPath
 from types import FrameType
 from typing import Any
 from weakref import ref
@@ -26,6 +27,7 @@ from bindgen.compiler.script.tracing.watching import callers, is_guarded, is_use
 from bindgen.model.problems import BindgenError, Location, Problem
 
 _FIX = "move that into a function of its own, decorate it with @bindgen.script, and call it here"
+_VALUES = (int, float, str, bytes, range, PosixPath)
 _CONTAINERS = (list, tuple, set, frozenset, deque, dict)
 
 
@@ -281,7 +283,7 @@ class Recorder:
 
 def _same(before: Sequence[object], after: Sequence[object]) -> bool:
     return len(before) == len(after) and all(
-        a is b or (type(a) is type(b) and type(a) in (int, float, str, bytes) and repr(a) == repr(b))
+        a is b or (type(a) is type(b) and type(a) in _VALUES and repr(a) == repr(b))
         for a, b in zip(before, after, strict=True)
     )
 
@@ -293,5 +295,12 @@ def _state(residents: Sequence[object]) -> dict[tuple[int, str], list[Any]]:
             part for part in _within([value], lambda _: False) if not isinstance(part, tuple | frozenset)
         ]
         for each in residents
-        for name, value in vars(each).items()
+        for name, value in _attributes(each).items()
     }
+
+
+def _attributes(resident: object) -> dict[str, Any]:
+    try:
+        return vars(resident)
+    except TypeError:  # One cannot leave compiled code, which compiling the graph will report.
+        return {}

@@ -20,9 +20,10 @@ extern const py_program py_main;
 typedef struct shape {
     PyObject *text;   /* The type, as it is written. */
     PyObject *python; /* Its class, or the function that it stands for. Null for a builtin one. */
-    PyObject *make;   /* Makes an empty container, if that takes more than `python()`. */
+    PyObject *make;   /* Makes an empty container if `python()` cannot, or revives a stand-in. */
     PyObject *names;  /* Of the descriptor's fields. */
     bool resident;    /* Its instances live here, and Python holds handles. */
+    bool sealed;      /* It holds a closure, so only compiled code can make one. */
     py_type source;   /* Of a Python iterator that stands for this type of generator. */
 } shape;
 
@@ -60,8 +61,9 @@ typedef struct Program {
     const py_type *last_type; /* and its descriptor. */
     PyObject *residents;      /* A weak reference to each resident's Python object, by its address. */
     PyObject *errors;         /* Makes an exception: see `host/errors.py`. */
+    PyObject *stand_ins;      /* Lists what may stand for a value: see `host/stand_ins.py`. */
     PyObject *tracers;        /* A list, which is empty unless some thread is tracing. */
-    links singles;            /* Enum members and functions. */
+    links singles;            /* Enum members, functions and ops. */
     links lent;               /* Attributes of residents that Python may still hold. */
     int64_t lent_limit;
     py_ref *dropped; /* To be released in the next turn. */

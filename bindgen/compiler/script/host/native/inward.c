@@ -121,6 +121,7 @@ static bool looks_like(crossing *c, PyObject *value, const py_type *type, bool e
     case PY_RECORD: return py_is_subclass(class_of(c, value), type);
     case PY_GENERATOR: return exactly ? PyIter_Check(value) : is_iterable(value);
     case PY_ARRAY: return host_is_array(value);
+    case PY_OPAQUE: return type->load && class_of(c, value) == type;
     default: return false;
     }
 }
@@ -152,6 +153,30 @@ static const py_type *natural_type(crossing *c, PyObject *value) {
     return is_int(value) ? &py_int_type : is_float(value) ? &py_float_type : NULL;
 }
 
+/* The last resort, for a value that is not of the type. */
+static bool stand_in(crossing *c, PyObject *value, const py_type *type, py_slot *slot) {
+    PyObject *candidates;
+    bool done = false;
+    host_link *op = links_find(&c->program->singles, value, false);
+    if (op && py_fits(op->native->type, type)) return slot->o = py_retain(op->native), true;
+    if (!(candidates = PyObject_CallOneArg(c->program->stand_ins, value))) return false;
+    for (Py_ssize_t i = 0; !done && !PyErr_Occurred() && i < PyList_GET_SIZE(candidates); i++) {
+        const py_type *own = class_of(c, PyList_GET_ITEM(candidates, i));
+        if (own && py_fits(own, type)) done = host_in(c, PyList_GET_ITEM(candidates, i), own, slot);
+    }
+    Py_DECREF(candidates);
+    return done || (!PyErr_Occurred() && host_misfit(c, value, type));
+}
+
+static py_ref opaque_in(crossing *c, PyObject *value, const py_type *type) {
+    PyObject *saved = PyObject_Bytes(value);
+    py_ref object;
+    if (!saved) return NULL;
+    object = type->load(c->cx, type, (const uint8_t *)PyBytes_AS_STRING(saved), PyBytes_GET_SIZE(saved));
+    Py_DECREF(saved);
+    return object || host_raise(c) ? object : NULL;
+}
+
 static bool boxed_in(crossing *c, PyObject *value, const py_type *type, py_slot *slot) {
     if (!host_in(c, value, type, slot)) return false;
     if (py_is_ref(type)) return true;
@@ -174,7 +199,7 @@ static bool union_in(crossing *c, PyObject *value, const py_type *type, py_slot 
         }
         if (tried) return false;
     }
-    return host_misfit(c, value, type);
+    return stand_in(c, value, type, slot);
 }
 
 /* Appends the leading items that need no check but their class. There is room for all. */
@@ -354,6 +379,9 @@ static py_ref object_in(crossing *c, PyObject *value, const py_type *type) {
     if (is_shared(c, value) &&
         ((object = linked(table, value, type)) || (object = linked(&program->lent, value, type))))
         return object;
+    if (kind == PY_DICT && type->number && program->shapes[type->number - 1].sealed)
+        return host_refuse(c, PyExc_TypeError, "cannot replace a defaultdict whose factory is a lambda"),
+               NULL;
     if (!(object = make(c, value, type))) return host_raise(c), NULL;
     if (changes && !(link = links_add(table, value, object))) goto failed;
     if (kind != PY_STR && kind != PY_BYTES && !host_fill_native(c, value, object)) goto failed;
@@ -380,7 +408,7 @@ bool host_in(crossing *c, PyObject *value, const py_type *type, py_slot *slot) {
                 return true;
         if ((natural = natural_type(c, value))) return boxed_in(c, value, natural, slot);
         return host_is_array(value) ? !!(slot->o = host_array_in(c, value, type))
-                                    : host_misfit(c, value, type);
+                                    : stand_in(c, value, type, slot);
     }
     case PY_STR:
         if (!PyUnicode_Check(value) || PyUnicode_GET_LENGTH(value) >= LONG_TEXT) break;
@@ -395,8 +423,9 @@ bool host_in(crossing *c, PyObject *value, const py_type *type, py_slot *slot) {
         if (type->kind == PY_RECORD && class && PyType_Check(class) && PyObject_IsInstance(value, class) > 0)
             return host_refuse(c, PyExc_TypeError, "is of the subclass %s, which was defined after compiling",
                                Py_TYPE(value)->tp_name);
-        return host_misfit(c, value, type);
+        return stand_in(c, value, type, slot);
     }
+    if (type->kind == PY_OPAQUE) return (slot->o = opaque_in(c, value, type));
     if (type->kind == PY_NONE) return slot->o = NULL, true;
     return (slot->o =
                 type->kind == PY_GENERATOR ? host_source_in(c, value, type) : object_in(c, value, type));

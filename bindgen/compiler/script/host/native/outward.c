@@ -51,7 +51,9 @@ static bool fill_pairs(crossing *c, py_ref dict, PyObject *python) {
 /* Where there is a link, the attributes that have not changed are left as they are. */
 static bool fill_record(crossing *c, py_ref record, PyObject *python) {
     const py_type *type = record->type;
-    PyObject *names = host_shape(c->program, type)->names;
+    const shape *known = host_shape(c->program, type);
+    PyObject *names = known->names;
+    bool stands_in = known->make != NULL;
     host_link *link = record->count == 1 ? NULL : links_find(c->own, record, true);
     const py_slot *seen = link && link->changes ? link->seen : NULL;
     for (int i = 0, first = host_is_error(type) ? PY_ERROR_SLOTS : 0; i < type->count; i++) {
@@ -60,6 +62,7 @@ static bool fill_record(crossing *c, py_ref record, PyObject *python) {
         PyObject *item = NULL;
         int failed;
         if (slot < first || (!assigned && !was)) continue;
+        if (stands_in && type->fields[i].type->kind == PY_OPAQUE) continue;
         if (assigned && was && seen[slot + 1].i == PY_FIELD(record, slot).i) continue;
         if (assigned && !(item = field_out(c, record, &type->fields[i]))) return false;
         failed = PyObject_GenericSetAttr(python, PyTuple_GET_ITEM(names, i), item);
@@ -122,6 +125,16 @@ failed:
     return NULL;
 }
 
+static PyObject *revived(crossing *c, py_ref record, const shape *known) {
+    py_ref native = py_repr(c->cx, py_of(record));
+    PyObject *text = native || host_raise(c) ? host_out(c, py_of(native)) : NULL;
+    PyObject *own = text ? mutable_out(c, record, known, false) : NULL;
+    PyObject *real = own ? PyObject_CallFunctionObjArgs(known->make, own, text, NULL) : NULL;
+    py_release(c->cx, native);
+    Py_XDECREF(text), Py_XDECREF(own);
+    return real;
+}
+
 static PyObject *immutable_out(crossing *c, py_ref object, const shape *known) {
     const py_str *text = PY_STR_OF(object);
     PyObject *items, *arguments, *named;
@@ -147,11 +160,13 @@ static PyObject *object_out(crossing *c, py_ref object) {
     bool shared = object->count != 1;
     PyObject *python;
     if (known->resident) return host_resident_out(c, object);
+    if (kind == PY_RECORD && known->make) return revived(c, object, known);
     if (shared) {
         host_link *link;
         if (object == c->program->passing) return Py_NewRef(c->program->passing_python);
         if ((link = find(c->own, object)) || (link = find(&c->program->lent, object)))
             return Py_NewRef(link->python);
+        if (kind == PY_OPAQUE && (link = find(&c->program->singles, object))) return Py_NewRef(link->python);
         if ((link = find(c->earlier, object))) {
             crossing earlier = *c;
             earlier.own = c->earlier, earlier.earlier = NULL, earlier.lasting = true;

@@ -93,7 +93,7 @@ static bool describe(shape *known, const py_type *type, PyObject *row) {
         return false;
     if (known->python == Py_None) known->python = NULL;
     if (known->make == Py_None) known->make = NULL;
-    known->resident = resident;
+    known->resident = resident, known->sealed = function && type->kind == PY_DICT;
     if (type->kind == PY_GENERATOR) known->source = host_source_type(type);
     if (function && type->count) known->python = NULL; /* A closure is more than its function. */
     if (type->kind != PY_RECORD || function) return true;
@@ -114,26 +114,30 @@ static void note_member(void *state, py_ref object) {
     Py_XDECREF(member);
 }
 
-static bool load(Program *self, const char *state, Py_ssize_t size, const char *folder, int threads) {
+static bool load(Program *self, const char *state, Py_ssize_t size, PyObject *ops, const char *folder,
+                 int threads) {
     links own = {0};
     crossing c = host_crossing(self, &own);
+    PyObject *slot, *op;
     py_ref globals = py_load_objects(c.cx, &py_main, (const uint8_t *)state, size, note_member, &c);
     if (globals) py_set_globals(c.cx, globals, false), host_open_ops(c.cx, folder, threads);
     if (c.cx->error) host_raise(&c);
+    for (Py_ssize_t at = 0; !PyErr_Occurred() && PyDict_Next(ops, &at, &slot, &op);)
+        links_add(&self->singles, op, PY_FIELD(globals, PyLong_AsLong(slot)).o);
     links_free(self, &own);
     return !PyErr_Occurred();
 }
 
 static PyObject *program_new(PyTypeObject *class, PyObject *arguments, PyObject *Py_UNUSED(keywords)) {
-    PyObject *described, *classes, *functions, *errors, *tracers;
+    PyObject *described, *classes, *functions, *errors, *stand_ins, *tracers, *ops;
     const char *state, *folder;
     Py_ssize_t size;
     int threads;
     bool done = true;
     Program *self;
-    if (!PyArg_ParseTuple(arguments, "O!O!O!OO!y#yi", &PyTuple_Type, &described, &PyDict_Type, &classes,
-                          &PyDict_Type, &functions, &errors, &PyList_Type, &tracers, &state, &size, &folder,
-                          &threads))
+    if (!PyArg_ParseTuple(arguments, "O!O!O!OOO!y#O!yi", &PyTuple_Type, &described, &PyDict_Type, &classes,
+                          &PyDict_Type, &functions, &errors, &stand_ins, &PyList_Type, &tracers, &state,
+                          &size, &PyDict_Type, &ops, &folder, &threads))
         return NULL;
     if (PyTuple_GET_SIZE(described) != py_main.type_count)
         return PyErr_Format(PyExc_ValueError, "the types are those of another program");
@@ -141,7 +145,8 @@ static PyObject *program_new(PyTypeObject *class, PyObject *arguments, PyObject 
     pthread_mutex_init(&self->turn, NULL);
     self->described = Py_NewRef(described), self->classes = Py_NewRef(classes),
     self->functions = Py_NewRef(functions);
-    self->errors = Py_NewRef(errors), self->tracers = Py_NewRef(tracers);
+    self->errors = Py_NewRef(errors), self->stand_ins = Py_NewRef(stand_ins),
+    self->tracers = Py_NewRef(tracers);
     self->residents = PyDict_New();
     self->shapes = PyMem_Calloc((size_t)py_main.type_count + 1, sizeof(shape));
     self->world = py_world_new();
@@ -149,7 +154,7 @@ static PyObject *program_new(PyTypeObject *class, PyObject *arguments, PyObject 
     for (int i = 0; done && i < py_main.type_count; i++)
         done = describe(&self->shapes[i], py_main.types[i], PyTuple_GET_ITEM(described, i));
     if (done && (done = host_enter(self))) {
-        done = load(self, state, size, folder, threads);
+        done = load(self, state, size, ops, folder, threads);
         host_leave(self);
     }
     if (!done) Py_CLEAR(self);
@@ -162,6 +167,7 @@ static int program_traverse(Program *self, visitproc visit, void *arg) {
     Py_VISIT(self->classes);
     Py_VISIT(self->functions);
     Py_VISIT(self->errors);
+    Py_VISIT(self->stand_ins);
     return stop ? stop : links_traverse(&self->lent, visit, arg);
 }
 
@@ -182,7 +188,8 @@ static void program_free(Program *self) {
     for (int i = 0; self->shapes && i < py_main.type_count; i++) Py_XDECREF(self->shapes[i].names);
     PyMem_Free(self->shapes), PyMem_Free(self->dropped);
     Py_XDECREF(self->described), Py_XDECREF(self->classes), Py_XDECREF(self->residents);
-    Py_XDECREF(self->functions), Py_XDECREF(self->errors), Py_XDECREF(self->tracers);
+    Py_XDECREF(self->functions), Py_XDECREF(self->errors), Py_XDECREF(self->stand_ins),
+        Py_XDECREF(self->tracers);
     pthread_mutex_destroy(&self->turn);
     Py_TYPE(self)->tp_free(self);
 }
