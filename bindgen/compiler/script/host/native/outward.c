@@ -55,7 +55,7 @@ static bool fill_record(crossing *c, py_ref record, PyObject *python) {
     PyObject *names = known->names;
     bool stands_in = known->make != NULL;
     host_link *link = record->count == 1 ? NULL : links_find(c->own, record, true);
-    const py_slot *seen = link && link->changes ? link->seen : NULL;
+    const py_slot *seen = link && link->changes && link->python == python ? link->seen : NULL;
     for (int i = 0, first = host_is_error(type) ? PY_ERROR_SLOTS : 0; i < type->count; i++) {
         int slot = type->fields[i].slot;
         bool assigned = host_assigned(record, slot), was = seen && (uint64_t)seen[0].i >> slot % 64 & 1;
