@@ -1,4 +1,4 @@
-"""The kit is a fair judge: its contract and algebra's leave out no key, and it notices each misuse."""
+"""The kit is a fair judge: with the other fixtures it leaves out no key, and it notices each misuse."""
 
 import re
 import signal
@@ -74,5 +74,7 @@ def test_the_contracts_use_every_documented_key():
     first_cells = re.findall(r"^\| (`.*?) \|", reference, re.MULTILINE)
     documented = {key for cell in first_cells for key in re.findall(r"`\[?([a-z_]+)[^`]*`", cell)}
     assert len(documented) > 70
-    contracts = [(FIXTURES / name / "bindgen.toml").read_text("utf-8") for name in ("kit", "algebra")]
+    contracts = [
+        (FIXTURES / name / "bindgen.toml").read_text("utf-8") for name in ("kit", "algebra", "ledger")
+    ]
     assert documented <= set(keys_in([tomllib.loads(each) for each in contracts]))
