@@ -14,7 +14,7 @@ import onnx
 from numpy.typing import NDArray
 
 from benchmarks import tools, zoo
-from benchmarks.table import markdown, verdict
+from benchmarks.table import duration, markdown, verdict
 from bindgen.build.tools import c_compiler
 
 SOURCES = tools.HERE / "inference"
@@ -144,10 +144,6 @@ def _medians(turns: Sequence[tuple[Figures, Figures]], of: Callable[[Figures], f
     return statistics.median(of(ours) for ours, _ in turns), statistics.median(of(peer) for _, peer in turns)
 
 
-def _time(seconds: float) -> str:
-    return f"{seconds * 1e6:.3g} µs" if seconds < 1e-3 else f"{seconds * 1e3:.3g} ms"
-
-
 def run(out: Path) -> str:
     out.mkdir(parents=True, exist_ok=True)
     (peer, library), speeds, costs = build_peer(out), [], []
@@ -157,7 +153,7 @@ def run(out: Path) -> str:
         for case, threads in ((case, threads) for case in cases for threads in (2, 1)):
             turns = compare(ours, peer, model, case, threads)
             ratio = statistics.median(theirs.run / own.run for own, theirs in turns)
-            times = map(_time, _medians(turns, lambda each: each.run))
+            times = map(duration, _medians(turns, lambda each: each.run))
             target = f"≥ {case.times_faster:g}×", verdict(ratio >= case.times_faster)
             speeds.append((case.label, str(threads), *times, f"{ratio:.3g}×", *target))
         sizes = ours.size, library.stat().st_size + model.stat().st_size
@@ -169,7 +165,7 @@ def run(out: Path) -> str:
         costs.append(
             (
                 label,
-                " / ".join(map(_time, _medians(turns, lambda each: each.start_up))),
+                " / ".join(map(duration, _medians(turns, lambda each: each.start_up))),
                 " / ".join(f"{size / 1024:.1f}" for size in _medians(turns, lambda each: each.kilobytes)),
                 " / ".join(f"{size / 2**20:.1f}" for size in sizes),
                 f"{ours.seconds:.1f} s{limit}",

@@ -57,6 +57,12 @@ def verdict(met: bool) -> str:
     return "met" if met else "**missed**"
 
 
+def duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.3g} s"
+    return f"{seconds * 1e6:.3g} µs" if seconds < 1e-3 else f"{seconds * 1e3:.3g} ms"
+
+
 def _shown(figure: Figure) -> str:
     digits = 2 if figure.value < 10 else 1 if figure.value < 100 else 0
     return f"{figure.value:,.{digits}f} {figure.unit} ±{figure.spread / 2:.0%}"

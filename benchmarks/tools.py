@@ -7,6 +7,7 @@ from bindgen.build import tools
 
 HERE = Path(__file__).parent
 TALLY = HERE / "tally"
+EMBEDDINGS = HERE.parent / "examples/embeddings"
 
 
 def say(message: str) -> None:

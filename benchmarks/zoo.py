@@ -17,8 +17,8 @@ TOOLS = Path(
 )
 
 
-def minilm() -> Path:
-    return Path(hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"))
+def minilm(file: str = "onnx/model.onnx") -> Path:
+    return Path(hf_hub_download("Xenova/all-MiniLM-L6-v2", file))
 
 
 def exported(name: str, exporter: str = "script") -> Path:
