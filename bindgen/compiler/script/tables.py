@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from bindgen.build.cache import cache_folder, cache_key
-from bindgen.compiler.script import unicode
+from bindgen.compiler.script import regex_table, unicode
 
 _POWERS = range(-292, 325)
 # Each codec by its module's name, as a `codec` of codecs.c, the most used first.
@@ -82,6 +82,7 @@ GENERATED: dict[str, Callable[[], str]] = {
     "python_table.h": _python,
     "codecs_table.h": _codecs,
     "powers_table.h": _powers,
+    "regex_table.h": regex_table.table,
     "printable_table.h": _kept(unicode.printable),
     "characters_table.h": _kept(unicode.characters),
     "properties_table.h": _kept(unicode.properties),
