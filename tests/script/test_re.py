@@ -1,4 +1,5 @@
 """`re`, on generated patterns and on those that people write."""
+# ruff: noqa: RUF001, SIM905, C416
 
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,8 @@ from tests.script.text_cases import glued, texts
 ATOMS = (
     *"aaabbbAB éÉßİıſKkΣς中😀_-1.^$",
     *r"""\w \W \d \D \s \S \b \B \A \Z \n \x41 \u03c3 \U0001f600 \0 \141 \. \1 (?P=n) (?#c) { [ab] [^a] [a-z]
-    [^\W\d_] [\W\d] [^\W] [\S\n] []a-] [À-ž] [^\s\S] [\b-\r] [[:a:]] [\u0100-\U0010ffff] (?<=a) (?<!\w\b)""".split(),
+    [^\W\d_] [\W\d] [^\W] [\S\n] []a-] [À-ž] [^\s\S] [\b-\r] [[:a:]] [\u0100-\U0010ffff]
+    (?<=a) (?<!\w\b)""".split(),
 )
 REPEATS = ("*", "+", "?", "*?", "+?", "??", "{2}", "{,2}", "{1,}", "{1,2}?", "{0}")
 OPENINGS = ("(", "(", "(?:", "(?P<n>", "(?=", "(?!", "(?>", "(?i:", "(?-i:", "(?s:", "(?m:", "(?x:")
@@ -26,8 +28,12 @@ def _longer(inner):
 
 
 patterns = st.recursive(st.sampled_from(ATOMS), _longer, max_leaves=8)
-damaged = glued(*"()[]{}?*+|^\\-,12789aPxuUiLs<>=!#: \n", "(?", "(?P<", "(?<=", "(?(1)", "(a)", "(?i)", "(?a)")
-subjects = glued(*"aaaabbbAB  \n\n_-1éÉ\x1c\xa0²", most=10) | glued(*"aabb \n1_ßẞİıiſsKkΣσς中😀٣\u0301\u2028\ud800")
+damaged = glued(
+    *"()[]{}?*+|^\\-,12789aPxuUiLs<>=!#: \n", "(?", "(?P<", "(?<=", "(?(1)", "(a)", "(?i)", "(?a)"
+)
+subjects = glued(*"aaaabbbAB  \n\n_-1éÉ\x1c\xa0²", most=10) | glued(
+    *"aabb \n1_ßẞİıiſsKkΣσς中😀٣\u0301\u2028\ud800"
+)
 flags = st.sets(st.sampled_from([re.I, re.M, re.S, re.X, re.A]), max_size=2).map(sum)
 templates = glued(*"a\\\\0178gn<>é中-", r"\1", r"\g<0>", r"\g<n>", r"\g<x>", most=4)
 
@@ -48,7 +54,15 @@ def described(found: re.Match[str] | None):
     if found is None:
         return None
     spans = [found.span(group) for group in range(found.re.groups + 1)]
-    return spans, found.groups(), found.groupdict("-"), found.lastindex, found.lastgroup, found.pos, repr(found)
+    return (
+        spans,
+        found.groups(),
+        found.groupdict("-"),
+        found.lastindex,
+        found.lastgroup,
+        found.pos,
+        repr(found),
+    )
 
 
 def matching(source: str, flags: int, text: str, pos: int, endpos: int):
@@ -90,7 +104,7 @@ def everyday(text: str):
     )
 
 
-def count(source: str, text: str) -> int:
+def tally(source: str, text: str) -> int:
     return len(re.findall(source, text))
 
 
@@ -110,7 +124,7 @@ def mixed(text: str):
 
 @pytest.fixture(scope="module")
 def functions():
-    return compiled(matching, replacing, everyday, count, group)
+    return compiled(matching, replacing, everyday, tally, group)
 
 
 def examples(quick):
@@ -142,7 +156,7 @@ def test_generated_patterns(functions, many):
 
 @examples(400)
 def test_damaged_patterns(functions, many):
-    check(many, functions.count, damaged, st.just("aa1 {,}\n#P-"))
+    check(many, functions.tally, damaged, st.just("aa1 {,}\n#P-"))
 
 
 @examples(200)
@@ -159,13 +173,13 @@ def test_known_patterns(functions, many):
 @pytest.mark.parametrize("source", [r"\w", r"\d", r"\s", r"\b", r"[^\W\d_]", r"(?i)[a-zà-ÿ]", r"(?a)\w|\s"])
 def test_classes_of_every_character(functions, source):
     for last in (0x100, 0x110000):
-        agree(functions.count, count, source, "".join(map(chr, range(last))))
+        agree(functions.tally, tally, source, "".join(map(chr, range(last))))
 
 
 def test_case_is_ignored_as_python_ignores_it(functions):
     cased = "".join(each for each in map(chr, range(0x20000)) if each.swapcase() != each or each.istitle())
     for each in cased:
-        assert functions.count(f"(?i){each}", cased) == count(f"(?i){each}", cased), each
+        assert functions.tally(f"(?i){each}", cased) == tally(f"(?i){each}", cased), each
 
 
 @pytest.mark.parametrize(
@@ -180,7 +194,7 @@ def test_rarer_syntax(functions, source):
 @pytest.mark.parametrize("source", [r"\N{DASH}", "a{70000}", "(|a){,2}", "(" * 300 + ")" * 300])
 def test_what_pcre2_cannot_match_is_refused(functions, source):
     with pytest.raises(NotImplementedError, match="compiled code cannot match"):
-        functions.count(source, "a")
+        functions.tally(source, "a")
 
 
 @pytest.mark.parametrize("source", ["a**", "(a", "a)", "[b-a]", "\\q", "a\n(?P<1>a)", "(?<=a+)", "\\2", "[a"])
@@ -188,7 +202,7 @@ def test_messages(functions, source):
     with pytest.raises(re.error) as expected:
         re.compile(source)
     with pytest.raises(re.error) as found:
-        functions.count(source, "")
+        functions.tally(source, "")
     assert str(found.value) == str(expected.value)
 
 
@@ -199,7 +213,7 @@ def test_missing_groups_and_matches(functions):
 
 @pytest.mark.parametrize("letter", ["b", "中"])
 def test_long_subjects_and_patterns(functions, letter):
-    agree(functions.count, count, f"(a|{letter})*c", f"a{letter}" * 500_000 + "c")
+    agree(functions.tally, tally, f"(a|{letter})*c", f"a{letter}" * 500_000 + "c")
     words = [f"{letter}{number}x" for number in range(10_000)]
     agree(functions.matching, matching, "|".join(words), 0, " ".join(words[::500]), 0, 999)
 
@@ -207,7 +221,10 @@ def test_long_subjects_and_patterns(functions, letter):
 def test_threads_share_patterns(functions):
     def work(number):
         text = f"k{number} = {number} 中" * (number % 3)
-        return functions.everyday(text) == everyday(text) and functions.count(f"{number}|q", text) == number % 3 * 2
+        return (
+            functions.everyday(text) == everyday(text)
+            and functions.tally(f"{number}|q", text) == number % 3 * 2
+        )
 
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(work, range(1500)))

@@ -46,7 +46,7 @@ def _cached(cache: Cache, source: object, flags: int) -> Code:
 
 
 def _known(original: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Implements a function of `re`, and gives that a compiled pattern where its source and flags are known."""
+    """Implements a function of `re`, which is given a compiled pattern if the source and flags are known."""
 
     def register(function: Callable[..., Any]) -> Callable[..., Any]:
         @folds(original)

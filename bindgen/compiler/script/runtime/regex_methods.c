@@ -188,6 +188,8 @@ static int64_t template_group(py_context *cx, py_regex *regex, py_ref template, 
     if (stop == start) return py_re_error(cx, template, start, "missing group name", 0, 0);
     if (stop == size) return py_re_error(cx, template, start, "missing >, unterminated name", 0, 0);
     *at = stop + 1;
+    if (*at == size - 1 && py_char(template, *at) == '\\') /* CPython reads ahead, and finds this first. */
+        return py_re_error(cx, template, *at, "bad escape (end of pattern)", 0, 0);
     if ((number = py_re_number(template, start, stop)) > regex->syntax.count)
         return py_re_error(cx, template, start, "invalid group reference %", start, stop);
     if (number >= 0 || (number = py_re_named(&regex->syntax, template, start, stop))) return number;
