@@ -55,7 +55,8 @@ SIMPLE = """
     i = {int} ; j += {int} ; x = {float} ; x *= {float} ; s = {str}[:20] ; t += {str}[:3] ; xs = {ints}[:9]
     i, j = j, {int} ; xs.append({int}) ; xs[{small}] = {int} ; xs[-1] += {int} ; del xs[{small}] ; o = {int}
     o = None ; o = d.get({str}) ; ws = {strs}[:5] ; ws.insert({int}, {str}) ; d[{str}] = {int} ; del d[{str}]
-    p = {int}, {str} ; i, s = p ; i, *xs = {ints} ; s, t = {strs} ; v = {any} ; w = {any} ; v = s ; v = i ; box.n = {int}
+    p = {int}, {str} ; i, s = p ; i, *xs = {ints} ; s, t = {strs} ; v = {any}
+    w = {any} ; v = s ; v = i ; box.n = {int}
     box.text = {str}[:9] ; box.items.extend({ints}[:2]) ; xs[{small}:{small}] = {ints}[:3] ; xs.sort()
     log.append(str({int})) ; log.append({str}) ; assert {bool} ; xs.remove({int}) ; late = {int} ; i = late
     loose = {int} ; loose = {str} ; loose = {strs} ; log.append(str(loose)) ; box = Box({int})"""

@@ -12,6 +12,10 @@ from bindgen.compiler.script.values import NOTHING, Value
 from bindgen.compiler.script.variables import OUTER, SCOPE
 
 
+# In lines of C.
+SMALL = 60
+
+
 @dataclass(frozen=True)
 class Written:
     declarations: list[str]
@@ -60,9 +64,9 @@ def _begin(f: Frame, parameters: dict[str, Type]) -> None:
                 )
 
 
-def _head(result: str, name: str, parameters: list[Value]) -> str:
+def _head(kind: str, result: str, name: str, parameters: list[Value]) -> str:
     listed = "".join(f", {each.type.held.c} {each}" for each in parameters)
-    return f"PY_FUNCTION {result} {name}(py_context *cx{listed})"
+    return f"{kind} {result} {name}(py_context *cx{listed})"
 
 
 def _indented(lines: list[str]) -> list[str]:
@@ -85,7 +89,12 @@ def _declared(f: Frame, without: set[str]) -> list[str]:
 
 def _function(f: Frame, name: str, parameters: dict[str, Type], places: dict[str, str]) -> Written:
     result = result_of(f).held.c
-    head = _head(result, name, [Value(type_, places[each]) for each, type_ in parameters.items()])
+    head = _head(
+        "PY_SMALL_FUNCTION" if len(f.lines) < SMALL else "PY_FUNCTION",
+        result,
+        name,
+        [Value(type_, places[each]) for each, type_ in parameters.items()],
+    )
     body = f.text()
     failure = [f"{f.exit.name}:;", f.locate(), *f.releases(0, f.deepest)] if f.exit.jumps else []
     owned = [
@@ -121,7 +130,7 @@ def _generator(f: Frame, name: str, parameters: dict[str, Type], places: dict[st
         "return false;",
     ]
     arguments = {each: Value(type_, f"argument{at}") for at, (each, type_) in enumerate(parameters.items())}
-    head = _head("py_ref", name, list(arguments.values()))
+    head = _head("PY_FUNCTION", "py_ref", name, list(arguments.values()))
     start = [
         f"py_ref self = py_record_new(cx, &{name}_type);",
         "if (!self) return NULL;",

@@ -8,7 +8,8 @@ bool py_step(py_context *cx, py_ref source, int64_t *at, py_ref *item) {
     case PY_BYTES:
         if (*at >= PY_STR_OF(source)->size) return false;
         slot.i = py_char(source, (*at)++);
-        *item = source->type->kind == PY_STR ? py_str_of_char(cx, (uint32_t)slot.i) : py_box(cx, py_of_int(slot.i));
+        *item = source->type->kind == PY_STR ? py_str_of_char(cx, (uint32_t)slot.i)
+                                             : py_box(cx, py_of_int(slot.i));
         break;
     case PY_LIST:
     case PY_SEQUENCE:
@@ -34,13 +35,15 @@ void py_wrong_count(py_context *cx, int64_t got, int wanted, bool starred) {
     if (got > wanted)
         py_raise(cx, &py_ValueError, "too many values to unpack (expected %d)", wanted);
     else
-        py_raise(cx, &py_ValueError, "not enough values to unpack (expected %s%d, got %d)", starred ? "at least " : "", wanted, (int)got);
+        py_raise(cx, &py_ValueError, "not enough values to unpack (expected %s%d, got %d)",
+                 starred ? "at least " : "", wanted, (int)got);
 }
 
 void py_finish(py_context *cx, py_ref generator) {
     PY_FIELD(generator, 0).i = PY_FINISHED;
     py_empty(cx, generator);
-    if (py_is_instance(cx->error, &py_StopIteration)) py_raise(cx, &py_RuntimeError, "generator raised StopIteration");
+    if (py_is_instance(cx->error, &py_StopIteration))
+        py_raise(cx, &py_RuntimeError, "generator raised StopIteration");
 }
 
 py_ref py_record_copy(py_context *cx, py_ref record) {

@@ -8,6 +8,8 @@
 
 #define PY_CONSTANT static const __attribute__((unused))
 #define PY_FUNCTION static __attribute__((unused))
+/* A C compiler unfolds a recursion a few times only if it is told that it may. */
+#define PY_SMALL_FUNCTION PY_FUNCTION inline
 #define PY_UNBOXED(ref) (((py_boxed *)(ref))->slot)
 
 /* A generator's first slot is zero, the number of the yield that it waits at, or one of these. */
@@ -22,7 +24,9 @@ PY_HOT py_ref py_take(py_ref *place) {
 /* A slice's bound that was written out. */
 PY_HOT int64_t py_given(int64_t bound) { return bound + (bound == PY_OPEN); }
 
-PY_HOT bool py_is_instance(py_ref object, const py_type *base) { return object && py_is_subclass(object->type, base); }
+PY_HOT bool py_is_instance(py_ref object, const py_type *base) {
+    return object && py_is_subclass(object->type, base);
+}
 
 PY_INLINE bool py_is(py_value a, py_value b) { return a.type == b.type && a.slot.i == b.slot.i; }
 

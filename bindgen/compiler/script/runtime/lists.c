@@ -176,10 +176,14 @@ py_ref py_list_repeat(py_context *cx, py_ref list, int64_t times) {
     if (times < 0 || !size) times = 0;
     if (times && times > LONGEST / size) return py_no_memory(cx);
     if (!(repeated = py_list_new(cx, list->type, size * times))) return NULL;
-    if (size == 1)
-        append_span(PY_LIST_OF(repeated), PY_LIST_OF(list), (py_span){0, 0, times});
-    else
+    if (size == 1 && !py_is_ref(list->type->item)) {
+        py_slot item = PY_LIST_OF(list)->items[0], *items = PY_LIST_OF(repeated)->items;
+        PY_LIST_OF(repeated)->size = times;
+        for (; times >= 4; times -= 4, items += 4) items[0] = items[1] = items[2] = items[3] = item;
+        while (times--) items[times] = item;
+    } else {
         while (times--) append_span(PY_LIST_OF(repeated), PY_LIST_OF(list), (py_span){0, 1, size});
+    }
     return repeated;
 }
 
