@@ -32,7 +32,7 @@ from bindgen.compiler.script.types import (
     Type,
     python_class,
 )
-from bindgen.compiler.script.values import SLICE, Conversion, Value
+from bindgen.compiler.script.values import CLASS_OF, SLICE, Conversion, Value
 
 Keywords = dict[str, Value]
 _OPERATORS = {"__getitem__": "def item(a, b): return a[b]", "__contains__": "def has(a, b): return b in a"}
@@ -62,6 +62,8 @@ def call_value(f: Frame, callee: Value, arguments: Sequence[Value], keywords: Ke
                 return overloads.call(f, OP, [each, *arguments], keywords)
             case Instance() | Opaque() if has_method(each.type, "__call__"):
                 return call_method(f, each, "__call__", arguments, keywords)
+        if each.type == CLASS_OF:
+            raise Unsupported("the class that is called is not known as the code is compiled", "name it")
         raise Mismatch(f"'{python_class(each.type).__name__}' object is not callable")
 
     return dispatch(f, callee, called)

@@ -11,7 +11,6 @@ from bindgen.compiler.script.types import ANY, INT, Held, Iterator, Type
 from bindgen.compiler.script.values import NOTHING, Value
 from bindgen.compiler.script.variables import OUTER, SCOPE
 
-
 # In lines of C.
 SMALL = 60
 

@@ -72,6 +72,11 @@ def as_plain(value: Any) -> Any:
     return copy.copy(value)
 
 
+def power(base: int, exponent: int) -> Any:
+    """For an exponent that is written with a minus sign, and so may well be negative."""
+    return base**exponent if exponent >= 0 else float(base) ** exponent
+
+
 @implements(divmod)
 def quotient_and_rest(a: Any, b: Any, /) -> Any:
     return a // b, a % b

@@ -47,6 +47,9 @@ ORDERS: dict[type, tuple[str, str, str]] = {
 }
 
 
+_FROM_LESS = {"le": "a < b or a == b", "gt": "not a < b and a != b", "ge": "not a < b"}
+
+
 def negation(value: Value) -> Value:
     return boolean({"true": "false", "false": "true"}.get(value.code, f"!({value})"))
 
@@ -86,6 +89,12 @@ def compare(f: Frame, op: type, a: Value, b: Value) -> Value:
         )
         if not through_hook and (answer := special(f, this, f"__{method}__", other)):
             return answer
+    if getattr(getattr(python_class(a.type), f"__{name}__"), "__module__", None) == "functools":
+        if not calls.has_method(a.type, "__lt__"):
+            raise Unsupported("total_ordering starts from another method than __lt__", "define __lt__")
+        return calls.call_definition(
+            f, f.program.made_up(f"def order(a, b): return {_FROM_LESS[name]}"), [a, b], {}
+        )
     if plain(a.type) in NUMBERS and plain(b.type) in NUMBERS:
         return _numbers(f, op, a, b)
     if a.type == b.type and a.type in (STR, BYTES):

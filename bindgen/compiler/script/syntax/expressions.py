@@ -11,12 +11,13 @@ from bindgen.compiler.script.conversions import narrowed
 from bindgen.compiler.script.definitions import Def
 from bindgen.compiler.script.dispatch import Choice
 from bindgen.compiler.script.frame import Closure, Frame
+from bindgen.compiler.script.library import objects
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.live import LONGEST_RECORD
 from bindgen.compiler.script.operations import arithmetic, building, comparisons, iteration, subscripts
 from bindgen.compiler.script.registry import FORMS
 from bindgen.compiler.script.syntax import conditions, loops
-from bindgen.compiler.script.types import ANY, NEVER, STR, Array, Function, without_none
+from bindgen.compiler.script.types import ANY, INT, NEVER, STR, Array, Function, without_none
 from bindgen.compiler.script.values import NOTHING, SLICE, Spread, Value
 
 _FOLDED: dict[type, Callable[..., Any]] = {
@@ -187,7 +188,13 @@ def _chain(f: Frame, node: ast.BinOp) -> Value:
     value = evaluate(f, steps[-1].left)
     for step in reversed(steps):
         with f.at(step):
-            value = arithmetic.binary(f, type(step.op), value, evaluate(f, step.right))
+            right = evaluate(f, step.right)
+            inverts = isinstance(step.op, ast.Pow) and isinstance(step.right, ast.UnaryOp) and not right.known
+            value = (
+                calls.use(f, objects.power, value, right)
+                if inverts and value.type == right.type == INT
+                else arithmetic.binary(f, type(step.op), value, right)
+            )
     return value
 
 
