@@ -6,6 +6,7 @@ import math
 import random
 import struct
 import subprocess
+import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -216,6 +217,7 @@ def chatter(text: str):
         print(text, 1, 2.5, None, [text])
         print(text, text, sep="-", end="", flush=True)
         print()
+        print("warning", text, file=sys.stderr)
 
 
 @case(floats)
@@ -227,9 +229,9 @@ def decimal_points(number: float):
 test_agrees_with_cpython = case.test()
 
 
-def test_print(capfd):
+def test_print(capsys):
     case.compiled(chatter)("é")
-    assert capfd.readouterr() == ("é 1 2.5 None ['é']\né-é\n", "")
+    assert capsys.readouterr() == ("é 1 2.5 None ['é']\né-é\n", "warning é\n")
 
 
 def test_deep_nesting_raises():

@@ -3,6 +3,7 @@
 import itertools
 import string
 import sys
+from collections import defaultdict
 
 import pytest
 from hypothesis import strategies as st
@@ -121,6 +122,13 @@ def edit_bytes(b: bytes, part: bytes, width: int):
 @case(texts, st.dictionaries(st.sampled_from(b"ab \xe9"), maybe(parts | st.integers(-1, 0x110000))))
 def translate(s: str, table: dict[int, int | str | None]):
     return s.translate(table)
+
+
+@case(texts)
+def translate_with_defaults(s: str):
+    table = defaultdict(str)
+    table[ord("a")] = "A"
+    return s.translate(table), len(table)
 
 
 @case(texts, parts, parts, parts)

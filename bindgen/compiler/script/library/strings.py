@@ -127,10 +127,21 @@ def _expandtabs(text: AnyStr, /, tabsize: int = 8) -> AnyStr:
     raise NotImplementedError
 
 
-@implements((str, "translate"))
 @native("editing.h", "py_str_translate")
-def translate(text: str, table: object, /) -> str:
+def _translate(text: str, table: object) -> str:
     raise NotImplementedError
+
+
+@implements((str, "translate"))
+def translate_with_defaults(text: str, table: defaultdict[int, Any], /) -> str:
+    for character in text:
+        table[ord(character)]
+    return _translate(text, table)
+
+
+@implements((str, "translate"))
+def translate(text: str, table: object, /) -> str:
+    return _translate(text, table)
 
 
 def _code(key: object) -> int:
