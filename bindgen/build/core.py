@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bindgen.build.tools import C_COMPILER, CMAKE, Tool, on_path, require
 from bindgen.model.library import Library
+from bindgen.model.problems import installing
 from bindgen.templating import TEMPLATES
 
 # A wheel and a checkout both keep it beside the templates.
@@ -23,7 +24,7 @@ def _wheels() -> Path | None:
     return Path(str(places[0]))
 
 
-EXTRA = Tool("the `core` extra", "build ndcore", "pip install 'bindgen[core]'", _wheels, optional=True)
+EXTRA = Tool("the `core` extra", "build ndcore", installing("core"), _wheels, optional=True)
 CXX_COMPILER = Tool(
     "a C++ compiler",
     "build ndcore",

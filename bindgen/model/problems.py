@@ -37,6 +37,11 @@ class BindgenError(Exception):
         self.problems = problems
 
 
+def installing(extra: str) -> str:
+    """The fix for a missing extra. It names a clone, since this project is not on PyPI."""
+    return f"in a clone of bindgen, run pip install '.[{extra}]'"
+
+
 @contextmanager
 def naming_target(target: str | None) -> Iterator[None]:
     """Says in each problem which of a package's targets has it."""

@@ -30,7 +30,8 @@ def test_a_missing_extra_is_named_once(tmp_path, monkeypatch):
     monkeypatch.setattr(bundled, "WHEELS", (*bundled.WHEELS, "not-installed"))
     with pytest.raises(api.BindgenError) as refusal:
         api.package("ndcore", lang="python", out=tmp_path / "out")
-    assert [each.fix for each in refusal.value.problems] == ["pip install 'bindgen[core]'"]
+    fixes = [each.fix for each in refusal.value.problems]
+    assert fixes == ["in a clone of bindgen, run pip install '.[core]'"]
     assert not (tmp_path / "out").exists()
     assert [each.path for each in api.doctor("python") if "core" in each.name] == [None]
 
