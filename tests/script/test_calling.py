@@ -3,6 +3,8 @@
 import enum
 import inspect
 import itertools
+import json
+import re
 import sys
 import threading
 import traceback
@@ -10,6 +12,7 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -140,7 +143,15 @@ def refuse(code: int) -> None:
 
 
 def decode(data: bytes) -> Any:
-    return data.decode()
+    return json.loads(data.decode())
+
+
+def read(path: Path) -> tuple[Path, str]:
+    return path.parent, path.read_text()
+
+
+def patterns(given: re.Pattern[str], source: str) -> tuple[str, re.Pattern[str]]:
+    return given.sub("_", "Ab"), re.compile(source, re.IGNORECASE | re.ASCII)
 
 
 def count_up(log: list[str], stop: int) -> Iterator[int]:
@@ -304,6 +315,8 @@ def test_results_are_of_the_users_classes(f):
 
 def test_the_librarys_classes_cross_as_pythons(f):
     agree(f.widened, widened, range(1, 9, 2))
+    agree(f.read, read, Path(__file__))
+    agree(f.patterns, patterns, re.compile("a", re.IGNORECASE), "(b)")
     counts = f.tallies(["a"])
     assert (counts["a"], counts["b"]) == (11, 10)
 
@@ -330,13 +343,22 @@ def test_an_exception_is_the_original_with_its_place(f):
     assert last.line in "".join(traceback.format_exception(error))
 
 
-@pytest.mark.parametrize("data", [b"a\xff", b"ab\xe2\x82"])
-def test_a_codecs_exception_has_its_attributes(f, data):
-    expected = agree(f.decode, decode, data)
-    with pytest.raises(UnicodeDecodeError) as caught:
-        f.decode(data)
+@pytest.mark.parametrize(
+    ("function", "args", "names"),
+    [
+        (decode, [b"a\xff"], "start end reason encoding"),
+        (decode, [b"ab\xe2\x82"], "start end reason encoding"),
+        (decode, [b"[1,\n?"], "msg pos lineno colno"),
+        (read, [Path("it's: missing")], "errno strerror filename"),
+        (patterns, [re.compile(""), "a("], "msg pos"),
+    ],
+)
+def test_the_librarys_exceptions_have_their_attributes(f, function, args, names):
+    expected = agree(f[function], function, *args)
+    with pytest.raises(type(expected)) as caught:
+        f[function](*args)
     assert str(caught.value) == str(expected)
-    for name in ("start", "end", "reason", "encoding"):
+    for name in names.split():
         assert getattr(caught.value, name) == getattr(expected, name)
 
 

@@ -33,6 +33,9 @@ def make_error(
     if isinstance(error, JSONDecodeError) and (found := _POSITION.fullmatch(message)):
         error.msg, error.doc = found[1], ""
         error.lineno, error.colno, error.pos = map(int, found.groups()[1:])
+    if isinstance(error, re.error):
+        text, _, position = message.partition(" at position ")
+        vars(error).update(msg=text, pos=int(position.split()[0]) if position[:1].isdigit() else None)
     if file is None:
         return error
     path = next((each for each in files if f"/{each}".endswith(f"/{file}")), file)
