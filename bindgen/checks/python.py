@@ -41,10 +41,8 @@ def ask(plan: Plan, items: Sequence[Item], project: Path, folder: Path) -> tuple
 def _stand_ins(target: Target) -> dict[str, str]:
     """This machine's types in place of those that cffi has in another size on the target."""
     windows = {"long": "int32_t", "unsigned long": "uint32_t", "wchar_t": "char16_t"}
-    wide = (
-        target.name.startswith("linux")
-        or (target.triple.startswith(("x86_64", "amd64"))
-        and not target.is_msvc)
+    wide = target.name.startswith("linux") or (
+        target.triple.startswith(("x86_64", "amd64")) and not target.is_msvc
     )
     return (windows if target.long_size == 4 else {}) | ({} if wide else {"long double": "double"})
 
