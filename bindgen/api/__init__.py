@@ -5,6 +5,7 @@ from bindgen.api.comparing import Comparison, diff
 from bindgen.api.compiling import compile
 from bindgen.api.drafting import Draft, init
 from bindgen.api.loading import Loaded, load
+from bindgen.api.ops import op
 from bindgen.api.results import Declaration, Inspection, Result, Verification
 from bindgen.api.scripting import Traced, script, trace
 from bindgen.api.toolchains import Toolchain, doctor
@@ -34,6 +35,7 @@ __all__ = [
     "init",
     "inspect",
     "load",
+    "op",
     "package",
     "script",
     "trace",

@@ -21,9 +21,8 @@ def numbers(count: int) -> list[int]:
     return [count] * count
 
 compiled = compile_script([Request("numbers", numbers)])
-careless = compiled.source.replace("py_list_new(", "twice(", 1).replace(
-    "\\nstatic ", "\\n#define twice(...) (py_list_new(__VA_ARGS__), py_list_new(__VA_ARGS__))\\nstatic ", 1
-)
+entry = "const py_slot *arguments) {"
+careless = compiled.source.replace(entry, entry + " py_list_new(cx, &py_ints_type, 3);")
 for program in (compiled, dataclasses.replace(compiled, source=careless)):
     function = Program(program).function(0, "numbers", {})
     for count in range(20):

@@ -20,6 +20,7 @@ from bindgen.compiler.script.host.errors import make_error
 from bindgen.compiler.script.host.stand_ins import factory_of, reviver, stand_ins
 from bindgen.compiler.script.live import is_op
 from bindgen.compiler.script.state import encode
+from bindgen.model.problems import BindgenError, Problem
 
 
 class Tracer(Protocol):
@@ -49,7 +50,11 @@ class Program:
         state = encode(compiled)
         folder = build(compiled, list(packed_ops(compiled, "host")))
         loader = ExtensionFileLoader("program", str(folder / LIBRARY))
-        self._module = module_from_spec(ModuleSpec("program", loader, origin=loader.path))
+        try:
+            self._module = module_from_spec(ModuleSpec("program", loader, origin=loader.path))
+        except ImportError as error:
+            fix = f"give each op every source and library that it calls, or else delete {folder}"
+            raise BindgenError(Problem(f"the compiled code cannot be loaded: {error}", fix)) from None
         loader.exec_module(self._module)
 
         described = tuple(_describe(type_, residents or {}) for type_ in compiled.types)
