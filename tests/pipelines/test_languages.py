@@ -19,7 +19,11 @@ def c_program(output, main, bundles, *flags):
     contracts = {folder: tomllib.loads((folder / "bindgen.toml").read_text("utf-8")) for folder in bundles}
     sources = [folder / each for folder, contract in contracts.items() for each in contract["sources"]]
     libraries = [f"-l{each}" for contract in contracts.values() for each in contract["link"]]
-    includes = [f"-I{folder}" for folder in bundles]
+    includes = [
+        f"-I{folder / each}"
+        for folder in bundles
+        for each in (".", *contracts[folder].get("include_dirs", ()))
+    ]
     run("cc", "-Wall", "-Wextra", "-Werror", *flags, *includes, main, *sources, *libraries, "-o", output)
     return output
 
