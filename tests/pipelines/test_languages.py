@@ -11,7 +11,7 @@ from tests.support.process import bindgen, run
 
 HERE = Path(__file__).parent
 PROGRAMS = HERE / "programs"
-ENTRIES = "bill,parse,positions,stocked,find,chunks,depth,Till"
+ENTRIES = "bill,parse,positions,stocked,find,chunks,depth,boxed,Till"
 
 
 def c_program(output, main, bundles, *flags):

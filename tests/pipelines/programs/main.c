@@ -56,6 +56,10 @@ static void values(void) {
         shop_pipeline_chunks(shop, &(shop_bytes){(const uint8_t *)"abc", 3}, 2, NULL);
     assert(chunks->size == 2 && SAME(chunks->data[1], "c"));
     shop_free(chunks);
+
+    const shop_json *json = shop_pipeline_boxed(shop, &(shop_json)TEXT("[1.5,null,\"é\"]"), NULL);
+    assert(SAME(*json, "{\"value\": [1.5, null, \"é\"]}"));
+    shop_free(json);
 }
 
 static void failures(void) {
@@ -76,6 +80,8 @@ static void failures(void) {
     assert(!shop_pipeline_positions(NULL, NULL, &error) && error->kind == SHOP_TYPE_ERROR), shop_free(error);
     assert(!shop_pipeline_chunks(shop, &(shop_bytes){(const uint8_t *)"ab\xff", 3}, 2, &error));
     raised(error, SHOP_VALUE_ERROR, "starts with \\x00\\ud800", "shop.py", 68);
+    assert(!shop_pipeline_boxed(shop, &(shop_json)TEXT("[[1],"), &error));
+    raised(error, SHOP_JSON_DECODE_ERROR, "Expecting value", "shop.py", 76);
 }
 
 static void *work(void *unused) {

@@ -1,9 +1,9 @@
-"""A pipeline with every type that crosses, but arrays and JSON."""
+"""A pipeline with every type that crosses, but arrays."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from prices import price_of
 
@@ -71,6 +71,10 @@ def chunks(data: bytes, size: int) -> Iterator[bytes]:
 
 def depth(levels: int) -> int:
     return len(str(depth(levels - 1))) if levels else 0
+
+
+def boxed(value: Any) -> dict[str, Any]:
+    return {"value": value}
 
 
 class Till:
