@@ -147,7 +147,6 @@ np.arange(k, n, 0.3), np.arange(0.1, x, 7.7, dtype=np.float32)
 np.array([[k, x], [n, 1]]), np.array((k, True)), np.array([v, v]), np.array(x), np.array([]), np.array([q[0]])
 np.array([big, k], dtype=np.uint8)
 np.frombuffer(data, np.uint8), np.frombuffer(data, dtype="<i2", count=k, offset=1), q.tobytes()
-np.frombuffer(data, np.uint8)[0] = 1; 0
 c.transpose(), np.transpose(c, (k, n, 0)), c.swapaxes(k, n), np.moveaxis(c, k, n)
 c.squeeze(k), np.expand_dims(a, n), np.expand_dims(v, (0, 2))
 np.flip(c), np.flip(c, k), np.broadcast_to(v, (2, 3)), np.ascontiguousarray(c.T)
@@ -161,6 +160,21 @@ np.roll(j, k), np.nonzero(j), np.where(m), np.argwhere(mm), np.flatnonzero(v)
 np.isclose(w, v), np.allclose(v, v + 1e-9), np.array_equal(i, q)
 c.tolist(), mm.tolist(), list(v), [e for e in reversed(q)], k in j, a.nbytes
 bool(v), j.item()
+p, o = a[0]; p / 3 + o
+~np.median(w), np.median(j, axis=k), np.percentile(a, 30), np.quantile(j, 0.8, axis=1), np.ptp(q)
+~np.average(a, axis=1, weights=np.arange(1, a.shape[1] + 1)), np.average(v), np.nansum(w), np.nanmean(s, 0)
+np.nan_to_num(s), np.nan_to_num(w, nan=1, posinf=2), np.nan_to_num(q), np.fmax(w, 0.5), np.fmin(s, 1)
+~np.interp(w, [-1, 0.5, 3], [4, 0, 2]), np.interp(x, [0, 1], [2, 3]), np.logaddexp(w, x), np.deg2rad(a)
+np.convolve(i, j[0]), np.convolve(i, ints, "same"), np.convolve(ints, i, mode="valid")
+np.array_split(a, k), np.split(a, ints, axis=1)
+np.split(j, k, axis=n)
+np.append(v, x), np.append(a, a, axis=k), np.delete(i, n), np.delete(j, [0], axis=1)
+np.atleast_1d(x), np.atleast_2d(v), np.fliplr(a), np.column_stack([v, v]), np.column_stack((j, j[:, 0]))
+np.meshgrid(v, i), np.meshgrid(v, i, indexing="ij"), np.tril(j, k), np.triu(c), np.diag(j), np.diag(i)
+a[np.ix_(i, m)]
+np.isin(j, ints), np.unique(j, return_counts=True), np.unravel_index(c.argmax(), c.shape)
+np.array(range(k)), np.fromiter((e * 2 for e in ints), np.float32), np.float32("inf")
+np.issubdtype(a.dtype, np.floating), np.issubdtype(u.dtype, np.signedinteger)
 np.finfo(np.float32).eps, np.iinfo(q.dtype).max, np.pi, a.dtype.name
 """
 

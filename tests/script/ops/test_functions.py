@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bindgen
-from bindgen.api.ops import op
+from bindgen import op
 from tests.script.support import compiled
 
 CONTRACT = Path(__file__).with_name("signal") / "bindgen.toml"

@@ -10,7 +10,7 @@ import pytest
 from onnx import numpy_helper
 
 import bindgen
-from bindgen.api.ops import op
+from bindgen import op
 from tests.script.support import compiled
 from tests.support import toolchains
 

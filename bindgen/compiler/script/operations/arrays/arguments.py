@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from bindgen.compiler.script import calls
 from bindgen.compiler.script.conversions import convert
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import plain
@@ -83,6 +84,8 @@ def array(f: Frame, value: Value, dtype: str | None = None) -> Value:
     """An array as it is. Anything else as a new one, of `dtype` if that is given."""
     if isinstance(value.type, Array):
         return value
+    if calls.has_method(value.type, "__getitem__") and calls.has_method(value.type, "__len__"):
+        value = calls.use(f, list, value)
     leaves = list(_leaves(f, value.type))
     numbers = [(leaf, depth) for leaf, depth in leaves if leaf != NEVER]
     if not numbers and value.parts is None:

@@ -7,7 +7,7 @@ import numpy as np
 from bindgen.compiler.script.conversions import convert
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.library.declare import Unsupported
-from bindgen.compiler.script.operations import iteration
+from bindgen.compiler.script.operations import building, iteration
 from bindgen.compiler.script.operations.arrays.arguments import (
     LAST,
     ZERO,
@@ -125,15 +125,17 @@ def broadcast_to(f: Frame, a: Value, /, shape: Value) -> Value:
     return made(f, _HEADER, array_type(dtype_of(a), len(sizes)), "py_array_broadcast", a, listed(sizes))
 
 
+def _items(f: Frame, arrays: Value) -> list[Value] | None:
+    """Those of a tuple, or of a list that is written out."""
+    written = arrays.parts and isinstance(arrays.type, List)
+    return list(arrays.parts or ()) if written else iteration.fixed_items(f, arrays)
+
+
 def _joined(
     f: Frame, arrays: Value, axis: Value | None, new_axis: bool = False, least_rank: int = 0
 ) -> Value:
     """With no `axis`, it is the second if there is one. Arrays of less than `least_rank` become rows."""
-    items = (
-        list(arrays.parts)
-        if arrays.parts and isinstance(arrays.type, List)
-        else iteration.fixed_items(f, arrays)
-    )
+    items = _items(f, arrays)
     if items == [] or arrays.type == List(NEVER):
         f.throw(ValueError, "need at least one array to concatenate")
     if items is not None:
@@ -176,6 +178,17 @@ def stack(f: Frame, arrays: Value, axis: Value = ZERO) -> Value:
 @rule(np.vstack)
 def vstack(f: Frame, tup: Value) -> Value:
     return _joined(f, tup, ZERO, least_rank=2)
+
+
+@rule(np.column_stack)
+def column_stack(f: Frame, tup: Value) -> Value:
+    items = _items(f, tup)
+    if items is None:
+        rows = isinstance(tup.type, List) and isinstance(tup.type.item, Array) and tup.type.item.rank == 1
+        return _joined(f, tup, number(1), new_axis=rows)
+    given = [array(f, each) for each in items]
+    columns = [each if rank_of(each) > 1 else expand_dims(f, ravel(f, each), LAST) for each in given]
+    return _joined(f, building.unmade(columns), number(1))
 
 
 @rule(np.hstack)

@@ -14,6 +14,7 @@ from bindgen.compiler.script.operations import building
 from bindgen.compiler.script.operations.arrays.arguments import array, is_number, operand, rule, sizes
 from bindgen.compiler.script.operations.arrays.elements import dtype_of, kind, load, rank_of
 from bindgen.compiler.script.problems import Mismatch
+from bindgen.compiler.script.registry import INTRINSICS
 from bindgen.compiler.script.types import BYTES, INT, STR, List, Scalar
 from bindgen.compiler.script.values import Value, number
 
@@ -119,10 +120,12 @@ def representation(f: Frame, value: Value) -> Value:
     return f.run(STR, f"py_str_concat(cx, 3, (py_ref[]){{{before}, {text(f, value)}, {after}}})")
 
 
-@rule(format)
 def formatted(f: Frame, value: Value, /, *specification: Value) -> Value | None:
     """A scalar is formatted as Python's number of its value is, even with no specification."""
     return calls.use(f, format, item(f, value), *specification) if isinstance(value.type, Scalar) else None
+
+
+INTRINSICS[format].insert(0, formatted)
 
 
 @rule(*((np.ndarray, f"<{how}>") for how in ("to_str", "repr", "ascii", "format")))

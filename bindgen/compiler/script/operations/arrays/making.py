@@ -9,9 +9,10 @@ from bindgen.compiler.script import calls
 from bindgen.compiler.script.constants import static
 from bindgen.compiler.script.conversions import convert
 from bindgen.compiler.script.frame import Frame
-from bindgen.compiler.script.library import arrays as library
+from bindgen.compiler.script.library.arrays import arranging, basics, searching
 from bindgen.compiler.script.operations import building
 from bindgen.compiler.script.operations.arrays.arguments import (
+    FALSE,
     LAST,
     TRUE,
     ZERO,
@@ -30,7 +31,7 @@ from bindgen.compiler.script.operations.arrays.arranging import reshaped
 from bindgen.compiler.script.operations.arrays.elements import DTYPES, array_type, dtype_of, kind, settled
 from bindgen.compiler.script.operations.arrays.indexing import get
 from bindgen.compiler.script.operations.arrays.mapping import again, assign, converted, mapped
-from bindgen.compiler.script.types import ANY, BYTES, INT, NONE, Array
+from bindgen.compiler.script.types import ANY, BYTES, INT, NONE, STR, Array
 from bindgen.compiler.script.values import NOTHING, Value, number
 
 _HEADER = "array_values.h"
@@ -95,7 +96,7 @@ def full_like(f: Frame, a: Value, fill_value: Value, dtype: Value = NOTHING) -> 
     return _filled(f, sizes(a), dtype_given(dtype) or dtype_of(a), fill_value)
 
 
-@rule(library.positions)
+@rule(basics.positions)
 def positions(f: Frame, count: Value) -> Value:
     return made(f, _HEADER, Array("int64", 1), "py_array_positions", count)
 
@@ -116,11 +117,11 @@ def arange(
     if not all(map(is_number, bounds)):
         return None
     if any(kind(dtype_of(each)) == "f" for each in bounds):
-        return calls.use(f, library.real_range, *bounds, _dtype(f, dtype, _FLOAT64))
+        return calls.use(f, basics.real_range, *bounds, _dtype(f, dtype, _FLOAT64))
     if bounds[0].constant == 0 and bounds[2].constant == 1:
         whole = positions(f, f.let(INT, f"{bounds[1]} > 0 ? {bounds[1]} : 0"))
     else:
-        whole = calls.use(f, library.whole_range, *bounds)
+        whole = calls.use(f, basics.whole_range, *bounds)
     return converted(f, whole, dtype_given(dtype) or "int64")
 
 
@@ -134,14 +135,14 @@ def linspace(
     *,
     dtype: Value = NOTHING,
 ) -> Value:
-    spaced = calls.use(f, library.spaced, start, stop, number(50) if num.type == NONE else num, endpoint)
+    spaced = calls.use(f, basics.spaced, start, stop, number(50) if num.type == NONE else num, endpoint)
     wanted = dtype_given(dtype) or dtype_of(spaced)
     return converted(f, calls.use(f, np.floor, spaced) if kind(wanted) in "iu" else spaced, wanted)
 
 
 @rule(np.eye, np.identity)
 def eye(f: Frame, n: Value, /, *, dtype: Value = NOTHING) -> Value:
-    return converted(f, calls.use(f, library.diagonal, n), dtype_given(dtype) or _FLOAT64)
+    return converted(f, calls.use(f, basics.diagonal, n), dtype_given(dtype) or _FLOAT64)
 
 
 @rule(np.tile)
@@ -149,12 +150,29 @@ def tile(f: Frame, a: Value, /, reps: Value) -> Value:
     a, counts = array(f, a), integers(f, reps, "`reps`")
     ones = [number(1)] * max(len(counts), len(sizes(a)))
     a = reshaped(f, a, [*ones, *sizes(a)][-len(ones) :])
-    return calls.use(f, library.tiled, a, building.tuple_of(f, [*ones, *counts][-len(ones) :]))
+    return calls.use(f, arranging.tiled, a, building.tuple_of(f, [*ones, *counts][-len(ones) :]))
 
 
-@rule(library.by_axis)
+@rule(basics.by_axis)
 def by_axis(f: Frame, rows: Value, like: Value) -> Value:
     return building.tuple_of(f, [get(f, rows, number(axis)) for axis in range(len(sizes(like)))])
+
+
+@rule(np.unique)
+def unique(f: Frame, ar: Value, *, return_counts: Value = FALSE) -> Value:
+    return calls.use(
+        f, searching.counted if known(return_counts, "`return_counts`") else searching.unique, ar
+    )
+
+
+@rule(np.fromiter)
+def fromiter(f: Frame, iter: Value, dtype: Value) -> Value:
+    return array(f, calls.use(f, list, iter), dtype_given(dtype))
+
+
+@rule(np.issubdtype)
+def issubdtype(f: Frame, first: Value, second: Value, /) -> Value:
+    return number(np.issubdtype(known(first, "a dtype"), known(second, "a dtype")))
 
 
 @rule(np.frombuffer)
@@ -170,6 +188,8 @@ def _scalar(dtype: str) -> None:
     def construct(f: Frame, value: Value = ZERO, /) -> Value | None:
         if value.type == ANY:
             return None
+        if value.type == STR:
+            value = calls.use(f, float if kind(dtype) == "f" else bool if dtype == "bool" else int, value)
         if is_number(value):
             return converted(f, value, dtype)
         return settled(f, again(f, converted(f, array(f, value, dtype), dtype)))

@@ -1,0 +1,135 @@
+"""Statistics, differences and closeness."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from bindgen.compiler.script.library.declare import implements
+
+
+@implements(np.outer)
+def outer(a: Any, b: Any) -> Any:
+    return np.ravel(a)[:, None] * np.ravel(b)
+
+
+@implements(np.diff)
+def diff(a: Any, n: int = 1, axis: int = -1) -> Any:
+    result = np.swapaxes(a, 0, axis)
+    if n < 0:
+        raise ValueError(f"order must be non-negative but got {n}")
+    for _ in range(n):
+        result = result[1:] - result[:-1]
+    return np.swapaxes(result, 0, axis)
+
+
+@implements(np.isclose)
+def isclose(a: Any, b: Any, rtol: float = 1e-05, atol: float = 1e-08) -> Any:
+    x, y = np.multiply(a, 1.0), np.multiply(b, 1.0)
+    return (abs(x - y) <= atol + rtol * abs(y)) & np.isfinite(y) | (x == y)
+
+
+@implements(np.allclose)
+def allclose(a: Any, b: Any, rtol: float = 1e-05, atol: float = 1e-08) -> bool:
+    return bool(np.all(isclose(a, b, rtol, atol)))
+
+
+@implements(np.array_equal)
+def array_equal(a1: Any, a2: Any) -> bool:
+    return np.shape(a1) == np.shape(a2) and bool(np.all(np.equal(a1, a2)))
+
+
+def _ordered(a: Any, axis: Any) -> Any:
+    """Sorted along the axis, which comes first. A run that has NaN is nothing else."""
+    ordered = np.sort(a, axis=None) if axis is None else np.moveaxis(np.sort(a, axis), axis, 0)
+    return np.where(np.isnan(ordered[-1:]), ordered[-1:], ordered)
+
+
+@implements(np.median)
+def median(a: Any, axis: Any = None) -> Any:
+    ordered = _ordered(a, axis)
+    return ordered[(len(ordered) - 1) // 2 : len(ordered) // 2 + 1].mean(axis=0)
+
+
+@implements(np.quantile)
+def quantile(a: Any, q: float, axis: Any = None) -> Any:
+    if not 0 <= q <= 1:
+        raise ValueError("Quantiles must be in the range [0, 1]")
+    ordered = _ordered(a, axis) * 1.0
+    place = (len(ordered) - 1) * q
+    low, high, share = ordered[math.floor(place)], ordered[math.ceil(place)], place % 1
+    return low + (high - low) * share if share < 0.5 else high - (high - low) * (1 - share)
+
+
+@implements(np.percentile)
+def percentile(a: Any, q: float, axis: Any = None) -> Any:
+    return quantile(a, q / 100, axis)
+
+
+@implements(np.ptp)
+def ptp(a: Any, axis: Any = None) -> Any:
+    return np.max(a, axis) - np.min(a, axis)
+
+
+@implements(np.average)
+def average(a: Any, axis: Any = None, weights: Any = None) -> Any:
+    if weights is None:
+        return np.mean(a, axis)
+    array, given = np.asarray(a), np.asarray(weights)
+    if given.ndim == array.ndim or axis is None:
+        spread = given
+    else:
+        spread = np.swapaxes(np.broadcast_to(given, np.swapaxes(array, axis, -1).shape), axis, -1)
+    if spread.shape != array.shape:
+        raise TypeError("the weights must have the array's shape, or its size along the axis")
+    total = spread.sum(axis)
+    if np.any(total == 0):
+        raise ZeroDivisionError("Weights sum to zero, can't be normalized")
+    return (array * spread).sum(axis) / total
+
+
+@implements(np.nan_to_num)
+def nan_to_num(x: Any, *, nan: float = 0.0, posinf: Any = None, neginf: Any = None) -> Any:
+    result = np.array(x)
+    if np.issubdtype(result.dtype, np.floating):
+        largest = np.finfo(result.dtype).max
+        result = np.where(result == math.inf, largest if posinf is None else posinf, result)
+        result = np.where(result == -math.inf, -largest if neginf is None else neginf, result)
+        result = np.where(np.isnan(result), nan, result)
+    return result[()]
+
+
+@implements(np.nansum)
+def nansum(a: Any, axis: Any = None) -> Any:
+    return np.where(np.isnan(a), 0, a).sum(axis)
+
+
+@implements(np.nanmean)
+def nanmean(a: Any, axis: Any = None) -> Any:
+    total = nansum(a, axis) * 1.0
+    return total / np.sum(~np.isnan(a), axis).astype(total.dtype)
+
+
+@implements(np.interp)
+def interp(x: Any, xp: Any, fp: Any) -> Any:
+    at, knots, values = np.asarray(x, np.float64), np.asarray(xp, np.float64), np.asarray(fp, np.float64)
+    if not len(knots) or len(knots) != len(values):
+        raise ValueError("fp and xp must be of one length, which is not zero")
+    high = np.searchsorted(knots, at, "right")
+    low, high = np.maximum(high - 1, 0), np.minimum(high, len(knots) - 1)
+    slope = (values[high] - values[low]) / (knots[high] - knots[low])
+    return np.where((low == high) & ~np.isnan(at), values[low], slope * (at - knots[low]) + values[low])[()]
+
+
+@implements(np.convolve)
+def convolve(a: Any, v: Any, mode: str = "full") -> Any:
+    first, second = np.ravel(a), np.ravel(v)
+    shorter, longer = min(len(first), len(second)), max(len(first), len(second))
+    if not shorter or mode not in ("full", "same", "valid"):
+        raise ValueError("convolve takes arrays that are not empty, and the mode 'full', 'same' or 'valid'")
+    result = np.zeros(shorter + longer - 1, (first[0] * second[0]).dtype)
+    for at in range(len(second)):
+        result[at : at + len(first)] += first * second[at]
+    if mode == "same":
+        return result[(shorter - 1) // 2 :][:longer]
+    return result[shorter - 1 : longer] if mode == "valid" else result
