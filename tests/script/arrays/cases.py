@@ -173,7 +173,7 @@ np.atleast_1d(x), np.atleast_2d(v), np.fliplr(a), np.column_stack([v, v]), np.co
 np.meshgrid(v, i), np.meshgrid(v, i, indexing="ij"), np.tril(j, k), np.triu(c), np.diag(j), np.diag(i)
 a[np.ix_(i, m)]
 np.isin(j, ints), np.unique(j, return_counts=True), np.unravel_index(c.argmax(), c.shape)
-np.array(range(k)), np.fromiter((e * 2 for e in ints), np.float32), np.float32("inf")
+np.array(range(k, 5)), np.fromiter((e * 2 for e in ints), np.float32), np.float32("inf")
 np.issubdtype(a.dtype, np.floating), np.issubdtype(u.dtype, np.signedinteger)
 np.finfo(np.float32).eps, np.iinfo(q.dtype).max, np.pi, a.dtype.name
 """

@@ -31,7 +31,7 @@ def look_up(row: int):
     return TABLE[row] * 2
 
 
-def count(which: int):
+def tally(which: int):
     COUNTS[which] += 1
     return COUNTS
 
@@ -59,7 +59,7 @@ def huge(size: int):
 
 @pytest.fixture(scope="module")
 def functions():
-    return compiled(same, look_up, count, masked, trace_of, overwrite, huge)
+    return compiled(same, look_up, tally, masked, trace_of, overwrite, huge)
 
 
 def test_an_argument_is_not_copied(functions):
@@ -96,8 +96,8 @@ def test_the_wrong_array_is_named(functions):
 def test_constants_are_saved_and_may_change(functions):
     for row in (0, -1, 4):
         agree(functions.look_up, look_up, row)
-    seen = functions.count(1)
-    assert functions.count(1).tolist() == seen.tolist() == [0, 2, 0]
+    seen = functions.tally(1)
+    assert functions.tally(1).tolist() == seen.tolist() == [0, 2, 0]
 
 
 def test_records_hold_arrays(functions):

@@ -20,7 +20,9 @@ void halve(const uint8_t *image, int64_t height, int64_t width, float *smaller) 
 
 
 def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/arrays-and-ops.md").read_text("utf-8"), re.DOTALL)
+    return re.findall(
+        rf"```{language}\n(.*?)```", (ROOT / "docs/arrays-and-ops.md").read_text("utf-8"), re.DOTALL
+    )
 
 
 def ran(folder, code):
@@ -34,7 +36,9 @@ def test_the_model(tmp_path, monkeypatch):
     ids = np.array([[5, 9, 0], [7, 8, 3]])
     total = session.run(None, {"ids": ids, "mask": (ids != 0).astype("f")})[0].sum(axis=1)
     found = ran(tmp_path, blocks("python")[0])["embed"](ids)
-    np.testing.assert_allclose(found, total / np.linalg.norm(total, axis=1, keepdims=True), atol=1e-6, strict=True)
+    np.testing.assert_allclose(
+        found, total / np.linalg.norm(total, axis=1, keepdims=True), atol=1e-6, strict=True
+    )
 
 
 def test_the_function(tmp_path, monkeypatch):

@@ -63,8 +63,8 @@ static py_ref by_positions(py_context *cx, selection *self, py_ref array, int ax
 }
 
 static bool in_bounds(py_context *cx, selection self, py_ref array) {
-    if (self.wrong_axis >= 0) py_array_out_of_bounds(cx, array, self.wrong_axis, self.wrong);
-    return self.wrong_axis < 0;
+    if (self.wrong_axis < 0 || !py_array_size(self.offsets)) return true;
+    return py_array_out_of_bounds(cx, array, self.wrong_axis, self.wrong), false;
 }
 
 static void add(py_context *cx, char *const *data, const int64_t *steps, int64_t count) {

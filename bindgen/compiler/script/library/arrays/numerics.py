@@ -83,7 +83,7 @@ def average(a: Any, axis: Any = None, weights: Any = None) -> Any:
     if spread.shape != array.shape:
         raise TypeError("the weights must have the array's shape, or its size along the axis")
     total = spread.sum(axis)
-    if np.any(total == 0):
+    if np.any(total == 0) or (given.ndim == 1 and given.sum() == 0):
         raise ZeroDivisionError("Weights sum to zero, can't be normalized")
     return (array * spread).sum(axis) / total
 
