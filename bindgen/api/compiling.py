@@ -14,7 +14,7 @@ from bindgen.api.source import Source, StrPath
 from bindgen.build.languages import select
 from bindgen.build.output import check_output, reporting_file_errors, write_output, write_tree
 from bindgen.build.tools import require
-from bindgen.model.problems import BindgenError, Problem
+from bindgen.model.problems import BindgenError, Problem, installing
 
 FOLDER = "c"
 
@@ -69,7 +69,7 @@ def compile(
 
 def _compile_model(path: Path, name: str, shape: _Shapes, portable: bool) -> dict[str, str | bytes]:
     if not all(map(find_spec, ("onnx", "numpy"))):
-        raise BindgenError(Problem("compiling needs ONNX and NumPy", "pip install 'bindgen[onnx]'"))
+        raise BindgenError(Problem("compiling needs ONNX and NumPy", installing("onnx")))
     from bindgen.compiler.pipeline import compile_file  # It loads ONNX and NumPy.
 
     return compile_file(path, name, shape, portable)

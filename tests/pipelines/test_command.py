@@ -99,6 +99,17 @@ def test_a_bundle_depends_on_nothing_but_the_code(tmp_path):
     assert not [name for name, content in bundles[0].items() if str(ROOT).encode() in content]
 
 
+def test_a_file_that_only_this_machine_has_is_refused(tmp_path):
+    text = """
+        import os
+        WORDS = os.path.join(os.path.dirname(__file__), "job.py")
+        def f() -> str:
+            with open(WORDS) as file:
+                return file.read()"""
+    with pytest.raises(bindgen.BindgenError, match="machine"):
+        compiled(tmp_path, text)
+
+
 def test_an_edit_is_seen_by_the_next_compilation(tmp_path):
     for kind in ("int", "bytes"):
         (tmp_path / "helper.py").write_text(f"def f(x: {kind}) -> {kind}:\n    return x\n")

@@ -11,6 +11,7 @@ from bindgen.compiler.script.boundary.errors import ROOT
 from bindgen.compiler.script.boundary.forms import Form, Rule
 from bindgen.compiler.script.boundary.interface import Function, Handle, Interface, describe
 from bindgen.compiler.script.boundary.ops import Packed, packed_ops
+from bindgen.compiler.script.boundary.portability import refuse_local_paths
 from bindgen.compiler.script.boundary.renaming import renamed
 from bindgen.compiler.script.boundary.signature import signature
 from bindgen.templating import render
@@ -124,6 +125,7 @@ def bundle_files(name: str, named: Mapping[str, object]) -> dict[str, str | byte
     interface = describe(name, named)
     compiled = interface.compiled
     view = _View(interface, state.encode(compiled), list(packed_ops(compiled, name)))
+    refuse_local_paths(compiled, view.state)
     own = {"main.c": compiled.source, **{f"op{k}_glue.c": op.glue for k, (_, op) in enumerate(view.ops)}}
     given = {path: content for _, op in view.ops for path, content in op.files.items()}
     included = {header for _, op in view.ops for header in sources.includes(op.glue)}
