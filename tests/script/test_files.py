@@ -1,5 +1,5 @@
 """Reading files, and paths."""
-# ruff: noqa: PTH110, PTH113, PTH118, PTH119, PTH120, PTH122, PTH123, C416
+# ruff: noqa: PTH100, PTH110, PTH113, PTH118, PTH119, PTH120, PTH122, PTH123, C416
 
 import json
 import os
@@ -36,6 +36,16 @@ def paths(a: str, b: str):
         path == Path(a, b),
     )
     return pure, os.path.join(a, b, "c"), os.path.dirname(a), os.path.basename(path), os.path.splitext(a + b)
+
+
+@case(names, st.sampled_from(["", ".a", "a", "."]))
+def whole_paths(a: str, suffix: str):
+    return (
+        os.path.abspath(a),
+        str(Path(a).resolve()),
+        str(Path(a).absolute()),
+        Path(a).with_suffix(suffix).name,
+    )
 
 
 @case(places)
@@ -111,13 +121,22 @@ def writes_text(name: str):
     Path(name).write_text("a")
 
 
+def globbing(name: str):
+    return list(Path(name).glob("*"))
+
+
 def any_mode(name: str, mode: str):
     return Path(name).open(mode).read()
 
 
 @pytest.mark.parametrize(
     ("function", "cause"),
-    [(writes, "writes no files"), (writes_text, "writes no files"), (any_mode, "constant")],
+    [
+        (writes, "writes no files"),
+        (writes_text, "writes no files"),
+        (any_mode, "constant"),
+        (globbing, "no PosixPath.glob"),
+    ],
 )
 def test_refusals(function, cause):
     with pytest.raises(BindgenError, match=rf"test_files\.py:\d+.*{cause}"):

@@ -3,6 +3,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, given, reject, settings
@@ -39,7 +40,15 @@ templates = glued(*"a\\\\0178gn<>é中-", r"\1", r"\g<0>", r"\g<n>", r"\g<x>", m
 
 WORDS = re.compile(r"\w+|[^\w\s]")
 PAIR = re.compile(r"(?P<key>\w+) \s* = \s* (?P<value>\d+)?  # may be left out", re.X | re.I)
-RULES = [(re.compile(r"(a)(b)"), r"\2\1"), (re.compile(r"\s+"), " ")]
+
+
+@dataclass
+class Rule:
+    pattern: re.Pattern[str]
+    replacement: str
+
+
+RULES = [Rule(re.compile(r"(a)(b)"), r"\2\1"), Rule(re.compile(r"\s+"), " ")]
 
 
 class Splitter:
@@ -88,8 +97,8 @@ def replacing(source: str, template: str, text: str, count: int):
 def everyday(text: str):
     words: list[str] = [word.lower() for word in WORDS.findall(text)]
     pairs = {key: value for key, value in PAIR.findall(text)}
-    for pattern, replacement in RULES:
-        text = pattern.sub(replacement, text)
+    for rule in RULES:
+        text = rule.pattern.sub(rule.replacement, text)
     found = PAIR.search(text)
     return (
         words,
@@ -189,6 +198,11 @@ def test_case_is_ignored_as_python_ignores_it(functions):
 def test_rarer_syntax(functions, source):
     for text in ("abcab aAéa", "abbca 中aA"):
         agree(functions.matching, matching, source, 0, text, 0, 99)
+
+
+@pytest.mark.parametrize("source", [r"((?>a{2,}|)\w\B){2}", "a*(b)?+a"])
+def test_atomic_groups_that_pcre2_would_optimise_wrongly(functions, source):
+    agree(functions.matching, matching, source, 0, " aaaba", 0, 99)
 
 
 @pytest.mark.parametrize("source", [r"\N{DASH}", "a{70000}", "(|a){,2}", "(" * 300 + ")" * 300])

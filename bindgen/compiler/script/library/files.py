@@ -1,5 +1,6 @@
 """`open`, for reading. A file is read whole as it is opened, so none is ever left open."""
 
+import io
 import os
 from collections.abc import Iterator
 from typing import Any
@@ -13,6 +14,7 @@ from bindgen.compiler.script.library.declare import (
     implements,
     native,
 )
+from bindgen.compiler.script.library.lacking import lacks
 
 # As files.h numbers them.
 NO_FILE, REGULAR_FILE, FOLDER = range(3)
@@ -30,6 +32,11 @@ def _kind(path: bytes, shown: str | None) -> int:
     raise NotImplementedError
 
 
+@native("files.h", "py_file_place")
+def _place(path: bytes) -> bytes | None:
+    raise NotImplementedError
+
+
 @implements(os.fspath)
 def name_of(path: Any) -> str:
     return path if isinstance(path, str) else path.__fspath__()
@@ -43,6 +50,12 @@ def content(path: Any) -> bytes:
 def kind(path: Any, strict: bool = False) -> int:
     name = name_of(path)
     return _kind(name.encode("utf-8", "surrogateescape"), name if strict else None)
+
+
+def place(name: str) -> str:
+    """With its links followed, if it is there."""
+    found = _place(name.encode("utf-8", "surrogateescape"))
+    return name if found is None else found.decode("utf-8", "surrogateescape")
 
 
 class _Reader:
@@ -137,6 +150,10 @@ class TextIOWrapper(_Reader):
             if text[at] in "\r\n":
                 return at + (2 if text.startswith("\r\n", at) else 1)
         return 0
+
+
+lacks(BufferedReader, io.BufferedReader)
+lacks(TextIOWrapper, io.TextIOWrapper)
 
 
 @folds(open)

@@ -6,6 +6,7 @@ from typing import Any
 
 from bindgen.compiler.script.library import files
 from bindgen.compiler.script.library.declare import Unsupported, folds, implements, snapshot, stands_for
+from bindgen.compiler.script.library.lacking import lacks
 
 
 @implements(posixpath.join)
@@ -43,6 +44,36 @@ def splitext(p: Any) -> tuple[str, str]:
     return path[:end], path[end:]
 
 
+def _root(path: str) -> str:
+    slashes = len(path) - len(path.lstrip("/"))
+    return "/" * (1 if slashes > 2 else slashes)
+
+
+def _names(path: str) -> list[str]:
+    return [name for name in path.split("/") if name and name != "."]
+
+
+def _absolute(path: Any) -> str:
+    return join(files.place("."), path)
+
+
+@implements(posixpath.abspath)
+def abspath(path: Any) -> str:
+    whole = _absolute(path)
+    found = _root(whole)
+    for name in _names(whole):
+        found = dirname(found) if name == ".." else join(found, name)
+    return found
+
+
+@implements(posixpath.realpath)
+def realpath(filename: Any) -> str:
+    found = "/"
+    for name in _names(_absolute(filename)):
+        found = dirname(found) if name == ".." else files.place(join(found, name))
+    return found
+
+
 @implements(posixpath.exists)
 def exists(path: Any) -> bool:
     return files.kind(path) != files.NO_FILE
@@ -62,9 +93,7 @@ def isdir(s: Any) -> bool:
 class PosixPath:
     def __init__(self, *parts: Any) -> None:
         text = join("", *parts)
-        slashes = len(text) - len(text.lstrip("/"))
-        names = [name for name in text.split("/") if name and name != "."]
-        self._text = "/" * (1 if slashes > 2 else slashes) + "/".join(names) or "."
+        self._text = _root(text) + "/".join(_names(text)) or "."
 
     def __str__(self) -> str:
         return self._text
@@ -117,6 +146,17 @@ class PosixPath:
             raise ValueError(f"Invalid name {name!r}")
         return self.parent / name
 
+    def with_suffix(self, suffix: str) -> "PosixPath":
+        if "/" in suffix or suffix == "." or (suffix and not suffix.startswith(".")):
+            raise ValueError(f"Invalid suffix {suffix!r}")
+        return self.with_name(self.stem + suffix)
+
+    def absolute(self) -> "PosixPath":
+        return PosixPath(_absolute(self))
+
+    def resolve(self) -> "PosixPath":
+        return PosixPath(realpath(self))
+
     def exists(self) -> bool:
         return files.kind(self, strict=True) != files.NO_FILE
 
@@ -133,6 +173,7 @@ class PosixPath:
         return files.TextIOWrapper(self, encoding, errors).read()
 
 
+lacks(PosixPath, pathlib.Path)
 folds((PosixPath, "open"))(files.opening)
 
 

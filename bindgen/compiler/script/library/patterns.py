@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from bindgen.compiler.script.library.declare import implements, native, opaque, stands_for
@@ -113,11 +114,13 @@ def _no_optional_texts(string: Any) -> Any:
 
 
 @stands_for(re.Pattern)
+@dataclass(eq=False, repr=False)
 class Pattern:
     """One that is made as the program runs. Its subclasses know enough of their groups to type a result."""
 
-    def __init__(self, pattern: Any, code: Code) -> None:
-        self.pattern, self._code = pattern, code
+    # An annotation stands for every subclass, so each has these even if the program makes none of it.
+    _code: Code
+    pattern: Any = ""
 
     @property
     def flags(self) -> int:

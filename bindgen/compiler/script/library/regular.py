@@ -28,7 +28,7 @@ def _saved(live: re.Pattern[Any]) -> Pattern:
     if live.flags & re.LOCALE:
         raise Unsupported("compiled code has no locales, and a pattern has re.LOCALE", "leave that flag out")
     kind = {0: patterns.NoGroups, 1: patterns.OneGroup}.get(live.groups, patterns.SeveralGroups)
-    return kind(live.pattern, Code(live))
+    return kind(Code(live), live.pattern)
 
 
 @opaque("regex_methods.h", "py_regex_cache_type")
@@ -72,7 +72,7 @@ def compiled(pattern: Any, flags: int = 0) -> Any:
         if flags:
             raise ValueError("cannot process flags argument with a compiled pattern")
         return pattern
-    return Pattern(pattern, _cached(_CACHE, pattern, flags))
+    return Pattern(_cached(_CACHE, pattern, flags), pattern)
 
 
 @_known(re.search)
@@ -125,3 +125,14 @@ def escape(pattern: str) -> str:
 @native("regex_methods.h", "py_regex_escape")
 def escape_bytes(pattern: bytes) -> bytes:
     raise NotImplementedError
+
+
+@implements((re.error, ".msg"))
+def _message(error: Any) -> str:
+    return str(error).partition(" at position ")[0]
+
+
+@implements((re.error, ".pos"))
+def _position(error: Any) -> int | None:
+    _, found, place = str(error).rpartition(" at position ")
+    return int(place.split()[0]) if found else None

@@ -9,11 +9,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #ifdef _WIN32
 #define READING (O_RDONLY | O_BINARY | O_NOINHERIT)
+#define realpath(name, result) _fullpath(result, name, 0)
 #else
 #define READING (O_RDONLY | O_CLOEXEC)
 #endif
@@ -68,4 +70,10 @@ int64_t py_file_kind(py_context *cx, py_ref path, py_ref shown) {
         return PY_NO_FILE;
     }
     return S_ISREG(status.st_mode) ? PY_REGULAR_FILE : S_ISDIR(status.st_mode) ? PY_FOLDER : PY_OTHER_FILE;
+}
+
+py_ref py_file_place(py_context *cx, py_ref path) {
+    char name[LONGEST_PATH], *found = terminate(path, name) ? realpath(name, NULL) : NULL;
+    py_ref place = found ? py_bytes_new(cx, found, (int64_t)strlen(found)) : NULL;
+    return free(found), place;
 }

@@ -31,6 +31,8 @@ static void *compile(py_context *cx, py_re_syntax *syntax, int mode) {
     if (cx->error) return py_abandon(&out);
     py_put_ascii(&out, mode == PY_RE_FULLMATCH ? ")\\z" : ")");
     if (syntax->flags & PY_RE_UNICODE) options |= PCRE2_UCP;
+    /* With these two, PCRE2 10.42 gives wrong answers in and around such a group. */
+    if (syntax->atomic) options |= PCRE2_NO_START_OPTIMIZE | PCRE2_NO_AUTO_POSSESS;
     if (py_builder_reserve(&out, 0, syntax->wide) && !cx->error)
         code = syntax->wide
                    ? (void *)pcre2_compile_32(out.data, (size_t)out.size, options, &status, &at, NULL)
@@ -51,7 +53,7 @@ static void *code_for(py_context *cx, py_regex *regex, bool wide, bool marked, i
     void **place = &regex->codes[wide][marked][mode], *known = __atomic_load_n(place, __ATOMIC_ACQUIRE),
          *made;
     if (known) return known;
-    py_re_syntax syntax = {regex->syntax.source, regex->given_flags, wide, marked, NULL, NULL, 0};
+    py_re_syntax syntax = {regex->syntax.source, regex->given_flags, wide, marked, NULL, NULL, 0, false};
     made = compile(cx, &syntax, mode);
     free(syntax.groups);
     if (!made || __atomic_compare_exchange_n(place, &known, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))

@@ -338,7 +338,7 @@ static piece group(parser *p, bool first) {
     int64_t start = p->at - 1, at = start + 4;
     if (!skip(p, '?')) return capture(p, start, 0, 0);
     if (skip(p, ':')) return enclosed(p, start, "(?:", ")", 0);
-    if (skip(p, '>')) return enclosed(p, start, "(?>", ")", 0);
+    if (skip(p, '>')) return p->syntax->atomic = true, enclosed(p, start, "(?>", ")", 0);
     if (skip(p, '=')) return look(p, start, "(?:(?=", false);
     if (skip(p, '!')) return look(p, start, "(?:(?!", false);
     if (skip(p, '(')) return condition(p, start);
@@ -393,6 +393,7 @@ static piece repeated(parser *p, piece item, int64_t start, int64_t least, int64
         (most != ENDLESS || (least && item.captures)))
         return refuse(p,
                       ": a repeated group prefers to match nothing, so make it match at least one character");
+    p->syntax->atomic |= peek(p) == '+' && py_char(p->source, start - 1) == ')';
     put_number(p, "{", least, ",");
     most == ENDLESS ? put(p, "}") : put_number(p, "", most, "}");
     put(p, lazy ? "?" : skip(p, '+') ? "+" : "");

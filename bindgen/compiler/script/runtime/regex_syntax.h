@@ -32,6 +32,7 @@ typedef struct py_re_syntax {
     /* What it is given. The caller frees `groups`, whose first is unused. */
     py_re_group *groups;
     int64_t count;
+    bool atomic; /* It has a group that gives nothing back. */
 } py_re_syntax;
 
 bool py_re_translate(py_context *cx, py_re_syntax *syntax);
