@@ -6,7 +6,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from bindgen.build.output import write_tree
+from bindgen.compiler.script.program import compile_script
+from bindgen.compiler.script.sources import runtime_files
 from tests.script.arrays import cases
+from tests.support.process import run
 
 COMMON, RARER = cases.parsed(cases.COMMON), cases.parsed(cases.RARER)
 LAYOUTS = (
@@ -88,3 +92,12 @@ def test_common_code_agrees_with_numpy(case, common):
 @pytest.mark.parametrize("case", RARER, ids=lambda case: case.text)
 def test_rarer_code_agrees_with_numpy(case, rarer):
     compare(case, rarer[case], 100)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_the_c_is_clean(compiler, tmp_path):
+    program = compile_script([case.request(f"f{n}") for n, case in enumerate(COMMON + RARER)])
+    write_tree(tmp_path, files := {"main.c": program.source, **runtime_files(program.headers)})
+    sources = [name for name in files if name.startswith(("main", "array")) and name.endswith(".c")]
+    run(compiler, "-std=gnu99", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *sources, cwd=tmp_path)

@@ -1,3 +1,4 @@
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -119,3 +120,26 @@ def test_a_bundle_holds_the_sources(tmp_path):
     )
     found, word = bindgen.load(tmp_path / "bundle")(image, "b")
     assert (found.tolist(), word) == (image.T.tolist(), "b!")
+
+
+@pytest.mark.full
+def test_a_requirement_guards_a_buffer_that_c_fills():
+    ramp = op(CONTRACT, "ramp")
+    np.testing.assert_array_equal(ramp(3), np.arange(3, dtype=np.int32), strict=True)
+    with pytest.raises(ValueError, match="count < 100"):
+        ramp(100)
+
+
+@pytest.mark.full
+def test_none_is_a_null_pointer():
+    echo = op(CONTRACT, "echo")
+    assert (echo("a"), echo(None)) == ("yes", None)
+
+
+@pytest.mark.full
+def test_a_library_of_the_system_is_linked(tmp_path):
+    rules = 'params.buf = { length = "len" }'
+    (tmp_path / "bindgen.toml").write_text(
+        f'name = "z"\nheaders = ["zlib.h"]\nlibrary = "z"\n[functions.crc32]\n{rules}\n'
+    )
+    assert op(tmp_path, "crc32")(0, b"abc") == zlib.crc32(b"abc")

@@ -8,9 +8,11 @@ import onnx
 import onnxruntime
 import pytest
 from onnx import numpy_helper
+from safetensors.numpy import load_file
 
 import bindgen
 from bindgen import op
+from tests.compiler.test_saved_graphs import FROZEN, GRAPH
 from tests.script.support import compiled
 from tests.support import toolchains
 
@@ -146,3 +148,9 @@ def test_a_pytorch_module_gives_what_pytorch_does(tmp_path):
         [toolchains.torch_python(), program, paths], capture_output=True, text=True, cwd=tmp_path, check=False
     )
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.full
+def test_an_ndcore_graph_gives_its_saved_answer():
+    answer = load_file(FROZEN / "graph-answer.safetensors")
+    np.testing.assert_allclose(op(GRAPH)(answer["x"]), answer["y"], 1e-5, 1e-5, strict=True)

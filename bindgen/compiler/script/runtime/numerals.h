@@ -5,7 +5,7 @@
 #include "digits.h"
 #include "maths.h"
 
-PY_HOT int64_t py_round(py_context *cx, py_value number) { return py_whole(cx, number, __builtin_rint); }
+PY_HOT int64_t py_round(py_context *cx, py_value number) { return py_whole(cx, number, rint); }
 double py_round_float(py_context *cx, double value, int64_t places);
 int64_t py_round_int(py_context *cx, int64_t value, int64_t places);
 

@@ -17,6 +17,8 @@ void sig_scale(float *values, size_t count, float factor);
 int sig_range(const double *values, size_t count, double *lowest, double *highest);
 const char *sig_explain(int status);
 void sig_transpose(const uint8_t *image, int64_t height, int64_t width, float *flipped);
+void sig_ramp(int32_t *steps, size_t count);
+const char *sig_echo(const char *text);
 sig_filter *sig_filter_new(void);
 void sig_filter_free(sig_filter *filter);
 void sig_mystery(void **unknown);

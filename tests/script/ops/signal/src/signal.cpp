@@ -27,3 +27,6 @@ void sig_transpose(const uint8_t *image, int64_t height, int64_t width, float *f
     for (int64_t y = 0; y < height; y++)
         for (int64_t x = 0; x < width; x++) flipped[x * height + y] = image[y * width + x];
 }
+
+void sig_ramp(int32_t *steps, size_t count) { std::iota(steps, steps + count, 0); }
+const char *sig_echo(const char *text) { return text ? "yes" : nullptr; }
