@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
-from benchmarks import arrays, generation, jvm, models, native, scripts, training
+from benchmarks import arrays, generation, jvm, models, native, pipeline, scripts, training
 from benchmarks.parts import PARTS
 from benchmarks.samples import Sample, figures
 from benchmarks.table import NoAllocation, Row, markdown
@@ -59,7 +59,7 @@ def _calls(parts: list[str]) -> str:
 
 
 def main() -> None:
-    known = ["generation", "arrays", "training", "models", "scripts", *PARTS]
+    known = ["generation", "arrays", "training", "models", "scripts", "pipeline", *PARTS]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(known)}; the default is all")
     chosen = ",".join(parser.parse_args().parts or known).split(",")
@@ -76,6 +76,8 @@ def main() -> None:
             reports.append(models.run(OUT / "models"))
         if "scripts" in chosen:
             reports.append(scripts.run(OUT / "scripts"))
+        if "pipeline" in chosen:
+            reports.append(pipeline.run(OUT / "pipeline"))
     except BindgenError as error:
         sys.exit(str(error))
     if "generation" in chosen:

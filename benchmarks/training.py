@@ -8,20 +8,17 @@ Each side is a process that answers a request, a line of words between tabs, wit
 """
 
 import math
-import os
-import signal
 import statistics
-import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 import bindgen
 from benchmarks.jvm import JVM_OPTIONS, jdk_with_ffm
+from benchmarks.sides import KEEPING, Side, started
 from benchmarks.table import markdown, verdict
 from benchmarks.tools import HERE, say
 from benchmarks.training_cases import Case, cases
@@ -30,30 +27,6 @@ from benchmarks.zoo import TOOLS
 THREADS = (1, 2)
 TURNS = 9
 TURN_SECONDS = 0.02
-# Like ndcore, the peers then keep the memory that they free, and do not fault it in again at each call.
-KEEPING = {"MALLOC_TRIM_THRESHOLD_": str(2**31), "MALLOC_MMAP_MAX_": "0"}
-
-Side = Callable[..., str]
-
-
-@contextmanager
-def _side(*command: str | Path, **variables: str) -> Iterator[Side]:
-    """The process is stopped between requests, as its idle threads would spin on the other side's cores."""
-    pipe, environment = subprocess.PIPE, os.environ | variables
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment) as process:
-
-        def ask(*words: object) -> str:
-            assert process.stdout
-            process.send_signal(signal.SIGCONT)
-            print(*words, sep="\t", file=process.stdin, flush=True)
-            reply = process.stdout.readline().strip() or sys.exit(f"{command[-1]} has ended")
-            process.send_signal(signal.SIGSTOP)
-            return reply
-
-        try:
-            yield ask
-        finally:
-            process.send_signal(signal.SIGCONT)
 
 
 def _load(sides: Iterable[Side], case: Case) -> None:
@@ -90,8 +63,8 @@ def _row(sides: tuple[Side, ...], case: Case) -> tuple[str, ...]:
 def measure(jar: Path, chosen: Iterable[Case]) -> str:
     jdk = jdk_with_ffm()
     with (
-        _side(jdk.program("java"), *JVM_OPTIONS, "-cp", jar, HERE / "java/Training.java") as ours,
-        _side(TOOLS / "torch/bin/python", "-P", HERE / "training_peer.py", **KEEPING) as theirs,
+        started(jdk.program("java"), *JVM_OPTIONS, "-cp", jar, HERE / "java/Training.java") as ours,
+        started(TOOLS / "torch/bin/python", "-P", HERE / "training_peer.py", **KEEPING) as theirs,
     ):
         note = f"{ours('name')} and JDK {jdk.version}, beside {theirs('name')}."
         rows = [_row((ours, theirs), case) for case in chosen]

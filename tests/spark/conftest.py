@@ -1,4 +1,5 @@
 import pytest
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from tests.support import ROOT
 from tests.support.process import bindgen
@@ -10,6 +11,7 @@ def embeddings(once):
 
     def build(folder):
         entry = f"{ROOT / 'examples/embeddings/pipeline.py'}:embed"
-        bindgen("compile", entry, "--name", "embeddings", "--lang", "java", "--out", folder)
+        flags = ("--name", "embeddings", "--lang", "java", "--out", folder)
+        bindgen("compile", entry, *flags, env={"HF_HUB_CACHE": HF_HUB_CACHE})
 
     return once("spark-embeddings", build)
