@@ -5,7 +5,7 @@ import re
 from collections import Counter, OrderedDict, deque
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.script.support import agree, compiled
@@ -151,7 +151,13 @@ def modules(tmp_path_factory):
 def test_it_gives_cpythons_answer(modules, group, number, examples):
     function, original = compiled(*modules[group])[number], modules[group][number]
 
-    @settings(max_examples=examples, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+    @settings(
+        max_examples=examples,
+        phases=[Phase.generate],
+        derandomize=True,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
     @given(st.tuples(*(KNOWN[name][1] for name in names_in(texts(group)[number]))))
     def check(arguments):
         agree(function, original, *arguments)

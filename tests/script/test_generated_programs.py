@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.script import generating
@@ -34,7 +34,13 @@ def test_generated_programs_give_cpythons_answers(seed, count, tmp_path):
     module, oracles = generating.load(tmp_path / "generated.py", texts)
     functions = compiled(*(getattr(module, name) for name in names))
 
-    @settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+    @settings(
+        max_examples=60,
+        phases=[Phase.generate],
+        derandomize=True,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
     @given(ARGUMENTS)
     def check(arguments):
         for name, function in zip(names, functions, strict=True):
