@@ -57,6 +57,7 @@ def has_field(f: Frame, type_: Type, name: str) -> bool:
 
 def construct(f: Frame, cls: type, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
     descriptor = f.describe(Instance(cls))
+    f.known.note("made", Instance(cls))
     if issubclass(cls, enum.Enum):
         return calls.use(
             f,

@@ -100,6 +100,12 @@ class Descriptors:
             self.program.headers.add(type_.header)
             return type_.descriptor
         if isinstance(type_, Array):
+            if (
+                not re.fullmatch(r"bool|u?int\d+|float(16|32|64)", type_.dtype or "")
+                or (type_.rank or 0) > 16
+            ):
+                fix = "use bool, integers or floats, in at most 16 axes; for text, use a list"
+                raise Unsupported(f"compiled code has no {type_}", fix)
             self.program.headers.add("array.h")
         if isinstance(type_, Instance) and (name := exception_name(type_.python)):
             return f"py_{name}"

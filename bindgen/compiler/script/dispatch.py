@@ -132,7 +132,9 @@ def dispatch(f: Frame, value: Value, action: Callable[[Value], Value]) -> Value:
                 raise
             f.throw(mismatch.raises, mismatch.cause)
     kinds = sorted(possible(f, value.type), key=lambda each: each == NONE)
-    if len(kinds) == 2 and kinds[1] == NONE:
+    whole = value.type != ANY and all(_exists(f, each) for each in kinds)
+    kinds = [each for each in kinds if _exists(f, each)]
+    if whole and len(kinds) == 2 and kinds[1] == NONE:
         return _unless_none(f, value, kinds[0], action)
     choice = Choice(f, exact=True)
     refused: list[tuple[Type, Mismatch]] = []
@@ -141,11 +143,11 @@ def dispatch(f: Frame, value: Value, action: Callable[[Value], Value]) -> Value:
         choice.option(condition, lambda: action(narrowed(f, value, kind)))
 
     for kind in kinds:
-        last = kind is kinds[-1] and not refused and value.type != ANY
+        last = kind is kinds[-1] and not refused and whole
         condition = "true" if last else test(f, value, kind)
         if mismatch_ := _attempt(f, partial(take, kind, condition)):
             refused.append((kind, mismatch_))
-    if len(refused) == len(kinds) and (value.type != ANY or f.trying):
+    if refused and len(refused) == len(kinds) and (whole or f.trying):
         raise refused[0][1]
     with f.scope():
         f.reached()
@@ -155,6 +157,15 @@ def dispatch(f: Frame, value: Value, action: Callable[[Value], Value]) -> Value:
         f.fail(f"py_raise(cx, &py_{why.raises.__name__}, {c_string(message)}{name})")
     result = choice.value()
     return convert(f, result, ANY) if value.type == ANY and len(members(result.type)) > 3 else result
+
+
+def _exists(f: Frame, type_: Type) -> bool:
+    """An annotation stands for all of a class's subclasses, of which the program may make only some."""
+    return (
+        not isinstance(type_, Instance)
+        or is_builtin_exception(type_.python)
+        or type_ in f.known.about("made")
+    )
 
 
 def _attempt(f: Frame, compile_: Callable[[], object]) -> Mismatch | None:

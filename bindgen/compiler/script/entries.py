@@ -109,6 +109,7 @@ def _prepare(program: "Program", type_: Type, seen: set[Type]) -> None:
         if isinstance(each, Instance) and each not in seen and not is_builtin_exception(cls := each.python):
             seen.add(each)
             records.declare(program, cls)
+            program.known.note("made", each)
             for name, annotation in annotations.class_annotations(cls).items():
                 try:
                     declared = annotations.type_of_annotation(annotation)

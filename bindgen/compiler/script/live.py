@@ -207,6 +207,7 @@ class Live:
         if is_static(value):
             return Function(value)
         records.declare(self.program, cls)
+        self.program.known.note("made", Instance(cls))
         if id(value) not in self._instances:
             self._instances[id(value)] = value
             self._pending.append(value)

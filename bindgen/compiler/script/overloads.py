@@ -44,6 +44,8 @@ def call(f: Frame, key: Hashable, arguments: Sequence[Value], keywords: Keywords
         if suits and (found := rule(f, *arguments, **keywords)):
             return found
     candidates = [each for each in IMPLEMENTATIONS.get(key, ()) if _takes(each, arguments, keywords, spread)]
+    if any(isinstance(each, Spread) for each in arguments):
+        candidates.sort(key=lambda each: not inspect.getfullargspec(each).varargs)
     for each in candidates:
         if not _unsuited(each, arguments, keywords):
             return calls.call_live(f, each, arguments, keywords)

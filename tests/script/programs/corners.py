@@ -232,6 +232,28 @@ def tables(n: int) -> list[Any]:
     return [primes, names.pop(n), names, n in {1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31, 33}]
 
 
+class Step:
+    def run(self):
+        return 0
+
+
+class Unused(Step):
+    def __init__(self):
+        self.size = 1
+
+    def run(self):
+        return self.size
+
+
+@dataclass
+class Plan:
+    step: Step
+
+
+def planned() -> int:
+    return Plan(Step()).step.run()
+
+
 def quietly(xs: list[int]) -> int:
     with contextlib.suppress(IndexError, KeyError):
         return xs[0]
@@ -256,5 +278,6 @@ CASES = {
     closing: [(0,), (1,)],
     endless_equality: [()],
     tables: [(1,), (2,), (1,), (9,)],
+    planned: [()],
     quietly: [([],), ([1],)],
 }

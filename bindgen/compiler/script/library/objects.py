@@ -53,7 +53,7 @@ def from_the_end(sequence: Any) -> Iterator[Any]:
         yield sequence[at]
 
 
-def first_items(items: Iterable[Any], count: int) -> list[Any]:
+def first_items(items: Iterable[Any], count: int) -> Any:
     found = []
     for item in items:
         found.append(item)

@@ -115,6 +115,9 @@ def compare(f: Frame, op: type, a: Value, b: Value) -> Value:
         ):
             return dispatch(f, a, lambda x: dispatch(f, b, lambda y: compare(f, op, x, y)))
         return f.run(BOOL, f"py_compare(cx, {f.any(a)}, {f.any(b)}, PY_{name.upper()})")
+    for this, other in ((a, b), (b, a)):
+        if other.type == STR and type(this.constant).__module__ == "numpy.dtypes":
+            return compare(f, op, f.program.constants.text(this.constant.name), other)
     if CLASS_OF in (a.type, b.type) or all(isinstance(each.type, Function) for each in (a, b)):
         found = identical(f, a, b)
     else:
