@@ -21,6 +21,8 @@ _BLANK_LINE = re.compile(rb"[ \t]*\n[ \t]*\n")
 # Between a comment and its declaration stand at most `#define`, or macros that expand to nothing.
 _LEAD_IN = re.compile(rb"(\s*+)(?:#[ \t]*define[ \t]+|(?:\w++(?:\([^()\n]*\))?[ \t]*+\n?[ \t]*+)*+)")
 _LEAD_OUT = re.compile(rb"(?:[ \t]*+\w++(?:\([^;\n]*\))?)*+[ \t]*+[;,]?\s*+")
+# Clang ends a declaration before a macro that holds its parameters, as in `int f OF((void));`.
+_LAST_MACRO = re.compile(rb"[ \t]*+\w++[ \t]*+\([^;{}#]{0,4096}\)(?=[ \t]*+;)")
 _MARKERS = re.compile(r"/\*(?:[*!]+(?!/)<?)?(.*?)\*+/|//[/!]*<?([^\n]*)", re.DOTALL)
 _MARGIN = re.compile(r"^[ \t]*\*+(?=\s|$)")
 _RULE = re.compile(r"\s*[-=*/_#]{4,}\s*")
@@ -74,6 +76,8 @@ class Comments:
 
     def describing(self, start: int, end: int) -> str:
         """The comments right before and right after the declaration between these offsets."""
+        if macro := _LAST_MACRO.match(self._text, end):
+            end = macro.end()
         found = (self._before(start), self._after(end))
         if not any(found):
             found = (None, self._below(end))

@@ -163,6 +163,13 @@ int lines(void);
 int above(void);
 /* Below. */
 
+#define OF(parameters) parameters
+int wrapped OF((int a,
+                int (*b)(void)));
+/* Below a macro. */
+
+int beside OF((int a,
+               int b)); /* Beside a macro. */
 #define API
 /* Exported. */
 API int prefixed(void);
@@ -192,6 +199,8 @@ def test_comments(tmp_path, mark, newline):
         "next": "After,\nand more.",
         "lines": "One.\nTwo.",
         "above": "Below.",
+        "wrapped": "Below a macro.",
+        "beside": "Beside a macro.",
         "prefixed": "Exported.",
         "BEFORE": "Größe.",
         "AFTER": "Behind.",
