@@ -10,8 +10,9 @@ from pathlib import Path
 from clang.cindex import Config
 
 from bindgen.model.platforms import host, platform_of
+from bindgen.model.problems import installing
 
-CROSS_FIX = "pip install 'bindgen[cross]'"
+CROSS_FIX = installing("cross")
 # The oldest glibc that cross-compiled libraries run on is 2.28.
 GLIBC_MINOR = 28
 
