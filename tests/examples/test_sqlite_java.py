@@ -1,11 +1,11 @@
 """The SQLite example, with Python's `sqlite3` as the oracle."""
 
-import re
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from tests.manual import blocks, java_main, promised
 from tests.support import ROOT
 from tests.support.process import run
 
@@ -29,14 +29,11 @@ def test_python_reads_the_rows_that_java_wrote(sqlite_java, transport, tmp_path)
     assert not done.stderr
 
 
-def test_the_readme_makes_its_table(sqlite_java, tmp_path):
-    [block] = re.findall(r"```java\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
-    body = block.replace('":memory:"', "arguments[0]")
-    main = f"import sqlite.*; class Main {{ public static void main(String[] arguments) {{ {body} }} }}"
-    (tmp_path / "Main.java").write_text(main)
-    sqlite_java.run(tmp_path / "Main.java", tmp_path / "notes.db", transport="ffm")
-    with closing(sqlite3.connect(tmp_path / "notes.db")) as db:
-        assert db.execute("SELECT name FROM sqlite_master").fetchall() == [("notes",)]
+@pytest.mark.parametrize(("index", "package"), [(0, "com.sun.jna"), (1, "sqlite")])
+def test_the_page_on_migrating_prints_what_it_says(sqlite_java, tmp_path, index, package):
+    example = blocks("docs/migrating.md", "java")[index]
+    main = java_main(tmp_path, example, f"{package}.*", "com.sun.jna.ptr.*")
+    assert sqlite_java.run(main, transport="jna").stdout.splitlines() == promised(example)
 
 
 @pytest.mark.full

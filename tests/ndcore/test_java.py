@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.manual import blocks
 from tests.support import ROOT
 from tests.support.java import javac, run_main, write_files
 from tests.support.ndcore import packaged
@@ -16,10 +17,8 @@ from tests.support.toolchains import jdk17, jdk22, jna_jar
 
 PROGRAMS = Path(__file__).parent / "java"
 CHECKS = re.findall(r"public static void (\w+)", (PROGRAMS / "NdcoreChecks.java").read_text())
-EXAMPLES = "".join(
-    f"{{\n{each}}}\n"
-    for each in re.findall(r"```java\n(.*?)```", (ROOT / "docs/ndcore-java.md").read_text("utf-8"), re.DOTALL)
-)
+BLOCKS = *blocks("docs/ndcore-java.md", "java"), blocks("docs/migrating.md", "java")[-1]
+EXAMPLES = "".join(f"{{\n{each}}}\n" for each in BLOCKS)
 MANUAL = (
     "import java.nio.*;\nimport ndcore.*;\n"
     f"class Manual {{ public static void main(String[] arguments) {{\n{EXAMPLES}}} }}"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT
+from tests.manual import blocks
 from tests.support.hosted import QUICK, clojure, scala_library, scalac
 from tests.support.java import run_main, write_files
 from tests.support.ndcore import packaged
@@ -15,8 +15,8 @@ HERE = Path(__file__).parent
 
 def manual(language):
     """Its examples, and the lines that they say they print."""
-    text = (ROOT / f"docs/ndcore-{language}.md").read_text("utf-8")
-    examples = "".join(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
+    pages = f"docs/ndcore-{language}.md", "docs/migrating.md"
+    examples = "".join(each for page in pages for each in blocks(page, language))
     return examples, re.findall(r"(?://|;) prints (.*)", examples)
 
 

@@ -50,7 +50,7 @@ def test_names_are_distinct_and_usable(names):
 
 
 def test_the_manual_runs(crate, tmp_path):
-    pages = "".join((ROOT / page).read_text("utf-8") for page in ("README.md", "docs/rust.md"))
-    blocks = [each for each in re.findall(r"```rust\n(.*?)```", pages, re.DOTALL) if "sqlite::" in each]
+    page = (ROOT / "docs/rust.md").read_text("utf-8")
+    blocks = [each for each in re.findall(r"```rust\n(.*?)```", page, re.DOTALL) if "sqlite::" in each]
     source = f'fn main() -> sqlite::Result<()> {{ {"".join(blocks)} println!("{len(blocks)}"); Ok(()) }}'
-    assert rust.run_program(tmp_path, crate("examples/sqlite"), source) == "3\n"
+    assert rust.run_program(tmp_path, crate("examples/sqlite"), source) == "2\n"

@@ -2,25 +2,21 @@
 
 import gzip
 import re
-import shlex
-import sys
 
 import pytest
 
+from tests.manual import shell
 from tests.support import ROOT
-from tests.support.process import run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_tutorial(tmp_path):
     page = (ROOT / "docs/tutorial.md").read_text("utf-8")
-    command = f'bindgen() {{ {shlex.quote(sys.executable)} -m bindgen "$@"; }}'
     printed = ""
     for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
         if kind == "sh":
-            script = f"set -euo pipefail\n{command}\n{block}"
-            printed = run("bash", "-c", script, cwd=tmp_path, env={"PYTHONPATH": ROOT}).stdout
+            printed = shell(block, tmp_path)
         elif kind == "text":
             assert block in printed
         else:
@@ -33,3 +29,8 @@ def test_links(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name})" not in readme] == []
