@@ -38,7 +38,8 @@ def paths(a: str, b: str):
     return pure, os.path.join(a, b, "c"), os.path.dirname(a), os.path.basename(path), os.path.splitext(a + b)
 
 
-@case(names, st.sampled_from(["", ".a", "a", "."]))
+# Without its suffix `..a` is named `.`, which CPython 3.11 allows and compiled code does not.
+@case(names.filter(lambda name: Path(name).stem != "."), st.sampled_from(["", ".a", "a", "."]))
 def whole_paths(a: str, suffix: str):
     return (
         os.path.abspath(a),
