@@ -12,7 +12,7 @@ from typing import Any
 from bindgen.api import pipeline
 from bindgen.api.source import Source
 from bindgen.model.api import Api
-from bindgen.model.problems import BindgenError, Location, Problem
+from bindgen.model.problems import BindgenError, Location, Problem, installing
 
 _Shapes = Mapping[str, int | Sequence[int | str]]
 
@@ -27,7 +27,7 @@ def op(source: Any, /, *arguments: Any, shape: _Shapes | None = None) -> Callabl
     from bindgen.compiler.script.ops import exporting, functions  # They load the whole compiler.
 
     if not find_spec("numpy"):
-        raise BindgenError(Problem("an op needs NumPy", "pip install 'bindgen[onnx]'"))
+        raise BindgenError(Problem("an op needs NumPy", installing("onnx")))
     import_module("numpy")
     if exporting.is_module(source):
         with tempfile.TemporaryDirectory(prefix="bindgen-") as scratch:
@@ -55,7 +55,7 @@ def _api(path: Path) -> Api:
 
 def _model(path: Path, shape: _Shapes) -> Callable[..., Any]:
     if not find_spec("onnx"):
-        raise BindgenError(Problem("compiling a model needs ONNX", "pip install 'bindgen[onnx]'"))
+        raise BindgenError(Problem("compiling a model needs ONNX", installing("onnx")))
     from bindgen.compiler.script.ops import models
 
     folder, title = models.cached_bundle(path, shape), re.sub(r"\W+", "_", path.stem, flags=re.ASCII)

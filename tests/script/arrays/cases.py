@@ -77,7 +77,7 @@ np.stack([row * 2 for row in a] + [a[0]])
 a.sum(axis=k), a.mean(), s.max(axis=0), s.argmin(axis=n)
 ~a @ b.T
 np.where(mm, a, x), np.clip(a, -1, x)
-a.shape, a.ndim, a.size, len(a), a.dtype == np.float32
+a.shape, a.ndim, a.size, len(a), a.dtype == np.float32, a.dtype == "float32"
 """
 
 RARER = """
@@ -106,14 +106,14 @@ q // r, q % r, r // k, r % k, q / q
 q << i, q >> i, u >> 1, q & r, q | 3, q ^ q
 i ** i
 q ** 2, u * 0.5, 2 ** abs(i)
-w // w, w % w, w / w, w ** 2
+w // w, w % w, w / w, w ** 2, w ** 0.5, (w * np.inf) ** (0 * k + 0.5)
 w == w, w != x, w < v, w <= x, x > w, w >= 0
 u == big, u < big, q >= r, r.astype(np.uint64) > i
 m & m, m | mm, ~m, m ^ m, m + m, m * m, m + 1, m * 2.5
 np.logical_and(v, i), np.logical_or(m, mm), np.logical_not(v), np.logical_xor(m, m)
 np.isnan(w), np.isinf(w), np.isfinite(w), np.sign(w), np.sign(q), np.abs(w)
 np.floor(w), np.ceil(w), np.trunc(s), np.rint(s), np.round(s), np.sqrt(s), np.square(q)
-np.round(v, k), a.round(2), np.round(r, k)
+np.round(v, k), a.round(2), np.round(r // 2, k)
 np.maximum(w, 0.5), np.minimum(s, 1), np.maximum(q, r)
 ~np.log(s), np.tanh(s), np.log1p(w), np.log2(w), np.log10(w), np.exp(q), np.expm1(w), w ** x
 ~np.sin(v), np.cos(a), np.arctan(v), np.arctan2(v, x), np.hypot(a, x), np.sqrt(x), np.exp(k)
@@ -159,7 +159,8 @@ np.take(a, i), a.take(j, axis=n), np.diff(j), np.take_along_axis(a, np.argsort(a
 np.roll(j, k), np.nonzero(j), np.where(m), np.argwhere(mm), np.flatnonzero(v)
 np.isclose(w, v), np.allclose(v, v + 1e-9), np.array_equal(i, q)
 c.tolist(), mm.tolist(), list(v), [e for e in reversed(q)], k in j, a.nbytes
-bool(v), j.item()
+bool(v[:k])
+j[:1, :k].item()
 p, o = a[0]; p / 3 + o
 ~np.median(w), np.median(j, axis=k), np.percentile(a, 30), np.quantile(j, 0.8, axis=1), np.ptp(q)
 ~np.average(a, axis=1, weights=np.arange(1, a.shape[1] + 1)), np.average(v), np.nansum(w), np.nanmean(s, 0)
@@ -167,7 +168,7 @@ np.nan_to_num(s), np.nan_to_num(w, nan=1, posinf=2), np.nan_to_num(q), np.fmax(w
 ~np.interp(w, [-1, 0.5, 3], [4, 0, 2]), np.interp(x, [0, 1], [2, 3]), np.logaddexp(w, x), np.deg2rad(a)
 np.convolve(i, j[0]), np.convolve(i, ints, "same"), np.convolve(ints, i, mode="valid")
 np.array_split(a, k), np.split(a, ints, axis=1)
-np.split(j, k, axis=n)
+np.split(j, abs(k), axis=1)
 np.append(v, x), np.append(a, a, axis=k), np.delete(i, n), np.delete(j, [0], axis=1)
 np.atleast_1d(x), np.atleast_2d(v), np.fliplr(a), np.column_stack([v, v]), np.column_stack((j, j[:, 0]))
 np.meshgrid(v, i), np.meshgrid(v, i, indexing="ij"), np.tril(j, k), np.triu(c), np.diag(j), np.diag(i)

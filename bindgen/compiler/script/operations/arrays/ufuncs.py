@@ -137,9 +137,10 @@ def _plan(name: str, values: Sequence[Value]) -> tuple[list[str], str, str]:
     weak = not all(each.type in (INT, FLOAT) for each in values)
     given = [python_class(v.type) if weak and v.type in (INT, FLOAT) else dtype_of(v) for v in values]
     *inputs, result = _resolved(name, tuple(given))
-    exponent = values[1].constant if name == "power" and not is_number(values[0]) else None
-    shortcut = "square" if exponent == 2 else "sqrt" if exponent == 0.5 else name
-    return inputs, result, expression(shortcut, inputs[0])
+    code = expression(name, inputs[0])
+    if name == "power" and kind(result) == "f" and not is_number(values[0]) and is_number(values[1]):
+        code = f"{{1}} == 2 ? {{0}} * {{0}} : {{1}} == 0.5 ? {expression('sqrt', result)} : {code}"
+    return inputs, result, code
 
 
 def apply(f: Frame, name: str, *arguments: Value, out: Value = NOTHING) -> Value:
