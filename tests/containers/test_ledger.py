@@ -81,7 +81,7 @@ def test_a_wrong_rule_is_refused(tmp_path, old, new, message):
 def test_cpp_sources(tmp_path):
     (tmp_path / "digits.h").write_text("int digits(int number);")
     (tmp_path / "digits.cpp").write_text(
-        '#include <sstream>\n'
+        "#include <sstream>\n"
         'extern "C" int digits(int n) { std::ostringstream s; s << n; return s.str().size(); }'
     )
     (tmp_path / "bindgen.toml").write_text('name = "digits"\nheaders = "digits.h"\nsources = "digits.cpp"')

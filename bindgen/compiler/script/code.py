@@ -41,6 +41,7 @@ class Label:
     name: str
     depth: int
     jumps: list["Jump"] = field(default_factory=list)
+    placed: bool = False
 
 
 @dataclass(eq=False)
@@ -82,6 +83,7 @@ class Code:
         self.pairs: list[str] = []
         self.spans: list[str] = []
         self.meetings: list[Source] = []
+        self.labels: list[Label] = []
         self._count = 0
         self.handler = self.exit = self.label()
 
@@ -170,7 +172,8 @@ class Code:
         raise Unreachable
 
     def label(self) -> Label:
-        return Label(self.unique("l"), self.depth)
+        self.labels.append(Label(self.unique("l"), self.depth))
+        return self.labels[-1]
 
     def jump(self, label: Label, condition: str | None = None, names: Names | None = None) -> None:
         if self.names is not None and condition != "false":
@@ -202,6 +205,7 @@ class Code:
     def place(self, label: Label) -> None:
         """The code before it falls through."""
         self.jump(label)
+        label.placed = True
         if label.jumps:
             self.emit(f"{label.name}:;")
             self.names = self._met(label.jumps)

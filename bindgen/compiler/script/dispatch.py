@@ -169,12 +169,12 @@ def _exists(f: Frame, type_: Type) -> bool:
 
 
 def _attempt(f: Frame, compile_: Callable[[], object]) -> Mismatch | None:
-    before = len(f.lines), f.names
+    before = len(f.lines), f.names, len(f.labels)
     f.trying += 1
     try:
         compile_()
     except Mismatch as mismatch:
-        del f.lines[before[0] :]
+        del f.lines[before[0] :], f.labels[before[2] :]
         f.names = before[1]
         return mismatch
     finally:

@@ -91,12 +91,14 @@ class Frame(Code):
     @contextmanager
     def at(self, node: ast.AST) -> Iterator[None]:
         """What cannot be compiled in it is reported, and ends this path through the code."""
-        before = self.node, self.line
+        before, first = (self.node, self.line), len(self.labels)
         self.node, self.line = node, getattr(node, "lineno", self.line)
         try:
             yield
         except Unsupported as problem:
             if isinstance(problem, Mismatch) and self.version.lenient:
+                for label in [each for each in self.labels[first:] if not each.placed]:
+                    self.place(label)
                 self.throw(problem.raises, problem.cause)
             self.program.report(problem, self.location)
             self.fail()

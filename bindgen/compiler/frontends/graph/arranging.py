@@ -121,7 +121,7 @@ def sort(w: Writer, step: Step) -> Value:
     count = w.shape(x, axis, axis + 1 or None)
     keys, largest = w.wide(x), step.flag("descending")
     if largest and x.dtype.kind == "f":
-        keys, largest = w("Neg", x), 0  # NaN still comes last.
+        keys, largest = w("Neg", x), False  # NaN still comes last.
     order = w("TopK", keys, count, axis=axis, largest=largest, dtype=INT64, output=1)
     return order if step.op == "ArgSort" else w("GatherElements", x, order, axis=axis)
 

@@ -32,6 +32,7 @@ def repeating(f: Frame, assigned: Iterable[str]) -> Iterator[Label]:
             names[name] = Binding(sources[name], type_)
     f.jump(start := f.label())
     f.emit(f"{start.name}:;")
+    start.placed = True
     f.names = names
     f.meetings += sources.values()
     with f.scope():
@@ -124,7 +125,7 @@ def each(
     end = f.label()
     with f.scope():
         step = iteration.over(f, source) if isinstance(source, Value) else cursor(f, source)
-        with repeating(f, changed):
+        with repeating(f, changed), f.at(f.node):
             action(building.made(f, step(end)))
     f.place(end)
     f.reached()
@@ -139,7 +140,8 @@ def _clauses(
     changed: Iterable[str],
 ) -> None:
     if not clauses:
-        action()
+        with f.at(f.node):
+            action()
         return
     clause, end = clauses[0], f.label()
     if clause.is_async:
