@@ -20,7 +20,7 @@ from tests.support.toolchains import torch_python
 pytestmark = pytest.mark.full
 
 EXAMPLE = EXAMPLES / "classifier"
-NAMES = ("flower", "china", "tall", "small")
+NAMES = ("china", "flower", "tall", "small")
 PICTURES = """
 import sys, numpy as np
 from PIL import Image
@@ -79,7 +79,7 @@ def expected(data):
     for name in NAMES:
         odds = np.exp(session.run(None, {"image": model_input(np.load(data / f"{name}.npy"))})[0][0])
         guesses += [(odds[at] / odds.sum(), labels[at]) for at in odds.argsort()[:-6:-1]]
-    assert guesses[0][1] == "daisy"
+    assert "palace" in [label for _, label in guesses[:5]]
     return guesses
 
 

@@ -8,6 +8,8 @@ import numpy as np
 import onnxruntime
 import pytest
 import tokenizers
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks import zoo
 from tests.examples import EXAMPLES, lines
@@ -84,6 +86,14 @@ def test_the_tokenizer_in_cpython():
     tokenizer = runpy.run_path(str(EXAMPLE / "wordpiece.py"))["Tokenizer"](vocabulary, 256)
     texts = [*LINES, "one\ntwo\r\nthree"]
     assert tokenizer.encode_all(texts) == token_ids(texts)
+
+
+@given(st.lists(st.integers(2, 40) | st.integers(2, 256), max_size=300))
+def test_batches_are_bounded(lengths):
+    batches = list(runpy.run_path(str(EXAMPLE / "batching.py"))["batches"](lengths))
+    assert sorted(at for batch in batches for at in batch) == list(range(len(lengths)))
+    for sizes in ([lengths[at] for at in batch] for batch in batches):
+        assert len(sizes) * max(sizes) <= min(512, sum(sizes) + 32)
 
 
 def test_compiled_token_ids(out, tmp_path):
