@@ -100,7 +100,7 @@ GROUPS = {
         {(s, m): n}.get((t, n)), {m: s}.get(x), {x: s}.get(m)""",
     "dynamic": """
         v + w ; v - w ; v * w ; v / w ; v // w ; -v ; v == w, bool(v), v is None, v is True ; v < w ; v in w
-        v[w] ; v[m:n] ; v[w] = m ; del v[w] ; len(v) ; list(v) ; sorted(v) ; sum(v) ; max(v) ; int(v)
+        v[w] ; v[m:n] ; v[s] = m ; del v[w] ; len(v) ; list(v) ; sorted(v) ; sum(v) ; max(v) ; int(v)
         float(v)
         abs(v) ; str(v), repr(v), type(v).__name__, type(v) is int ; {v: m} ; v.append(w) ; v.pop() ; v.get(s)
         list(v.items()) ; v.count(w) ; v.copy() ; dict(v) ; list(reversed(v)) ; [(i, j) for i, j in v]

@@ -152,6 +152,9 @@ def dispatch(f: Frame, value: Value, action: Callable[[Value], Value]) -> Value:
     with f.scope():
         f.reached()
         kind, why = refused[-1] if refused else (NONE, Mismatch("unsupported type: 'NoneType'"))
+        for other, reason in refused:
+            if reason.raises is not why.raises:
+                f.require(test(f, value, other), reason.raises, reason.cause)
         message = why.cause.replace("%", "%%").replace(f"'{python_class(kind).__name__}'", "'%s'", 1)
         name = f", py_type_name({value})" * ("'%s'" in message)
         f.fail(f"py_raise(cx, &py_{why.raises.__name__}, {c_string(message)}{name})")
