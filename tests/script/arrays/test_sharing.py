@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from bindgen import BindgenError
+from bindgen import BindgenError, script
 from tests.script.arrays.cases import Case, built
 from tests.script.support import agree, compiled
 
@@ -135,3 +135,13 @@ def test_too_much_memory_raises(functions):
 def test_what_is_outside_the_subset_is_refused(text, cause):
     with pytest.raises(BindgenError, match=cause):
         built([Case(text)])
+
+
+@pytest.mark.full
+def test_a_bare_annotation_serves_each_dtype_and_rank():
+    def doubled(a: np.ndarray) -> np.ndarray:
+        return a * 2
+
+    scripted = script(doubled)
+    for given in (np.arange(3, dtype=np.uint8), np.ones((2, 2), np.float32)):
+        agree(scripted, doubled, given)
