@@ -20,7 +20,7 @@ foreach(wheel IN LISTS wheels)
 endforeach()
 if(missing)
   list(JOIN missing ", " missing)
-  message(FATAL_ERROR "${Python_EXECUTABLE} lacks ${missing}. Run: pip install 'bindgen[core]'")
+  message(FATAL_ERROR "${Python_EXECUTABLE} lacks ${missing}. In a clone of bindgen, run pip install '.[core]'")
 endif()
 
 include_directories(SYSTEM

@@ -41,7 +41,7 @@ def test_cmake_alone_names_the_extra(tmp_path):
     python = f"-DPython_EXECUTABLE={tmp_path / 'bare/bin/python'}"
     done = run(bundled.CMAKE.require(), "-S", bundled.FOLDER, "-B", tmp_path / "tree", python, status=1)
     assert done.stderr.count("CMake Error") == 1
-    assert "pip install 'bindgen[core]'" in " ".join(done.stderr.split())
+    assert "pip install '.[core]'" in " ".join(done.stderr.split())
 
 
 def symbols(library):
