@@ -35,6 +35,7 @@ PARAMETERS = {
         "list[float]",
         st.lists(st.floats(allow_nan=False, min_value=-1e300, max_value=1e300), max_size=6),
     ),
+    "bs cs": ("list[bool]", st.lists(st.booleans(), max_size=6) | st.lists(st.booleans(), min_size=20)),
     "ws": ("list[str]", st.lists(WORD, max_size=6)),
     "pairs": ("list[tuple[str, int]]", st.lists(st.tuples(WORD, SMALL), max_size=30)),
     "rows": ("list[list[int]]", st.lists(st.lists(SMALL, max_size=3), max_size=4)),
@@ -78,6 +79,13 @@ GROUPS = {
         list(zip(*rows)), list(zip(*pairs)) ; reduce(lambda i, j: i - j, xs)
         queue.appendleft(m), queue.append(n), queue.rotate(a), queue.extendleft(xs), queue.count(m)
         queue.popleft(), queue.pop() ; list(queue), queue[n], deque(xs) == queue""",
+    # A list keeps a bool in one byte, and anything else in eight.
+    "bools": """
+        bs[n] ; bs[o:r:c] ; bs[n] = p ; bs[o:r:c] = cs ; del bs[o:r:c] ; bs + cs, bs * n, [p] * n, [*bs, p]
+        bs.insert(0, p), bs.insert(n, q), bs.append(p), bs.extend(bs) ; bs.pop(0), bs.pop(n), bs.insert(0, p)
+        bs.sort(), cs.reverse(), sorted(xs, key=lambda i: i > m) ; bs.index(p), bs.count(m), bs < cs, sum(bs)
+        bytes(bs), repr(bs), tuple(bs)[n], deepcopy([bs, cs]), [not i for i in bs], [(i, j) for i, *j in [cs]]
+        [v, bs][1 - (v is None)][n]""",
     "mappings": """
         d[s] ; d[s] = m ; del d[s] ; d[s] += m ; s in d, len(d), d == e, d.get(s), d.get(s, m), d.copy()
         d.pop(s) ; d.pop(s, None), d.setdefault(t, m) ; d.popitem() ; d.update(e), e.update(pairs, z=m)
@@ -108,6 +116,7 @@ GROUPS = {
 }
 HEADER = """
 from collections import Counter, OrderedDict, deque
+from copy import deepcopy
 from functools import reduce
 from typing import Any
 """

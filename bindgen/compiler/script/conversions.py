@@ -181,6 +181,18 @@ def loaded(f: Frame, type_: Type, slot: str, real: str, owned: bool = False) -> 
     return (f.let if owned else f.hold)(type_, f"{slot}.{type_.held.member}")
 
 
+def place_in(list_: Value, at: object, held: Held) -> str:
+    """Where a list of a known type keeps an item."""
+    return f"PY_BOOLS({list_})[{at}]" if held is Held.BOOL else f"PY_SLOTS({list_})[{at}].{held.member}"
+
+
+def item_of(f: Frame, list_: Value, at: object) -> Value:
+    type_ = parts(list_.type)[0]
+    if type_ in (ANY, NEVER):
+        return loaded(f, type_, f"py_list_load({list_}, {at})", f"{list_}->type->item")
+    return f.hold(type_, place_in(list_, at, type_.held))
+
+
 def fresh(f: Frame, value: Value) -> Value:
     """For a container that nothing else refers to yet, so that what is stored in it later can widen it."""
     if not isinstance(value.type, Container) or is_tuple(value.type):

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from bindgen.compiler.script import calls, records
 from bindgen.compiler.script.code import Label
 from bindgen.compiler.script.constants import constant
-from bindgen.compiler.script.conversions import convert, loaded, narrowed
+from bindgen.compiler.script.conversions import convert, item_of, loaded, narrowed
 from bindgen.compiler.script.dispatch import dispatch, is_open
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import join_all
@@ -147,7 +148,7 @@ def over(f: Frame, value: Value, backwards: bool = False) -> Cursor:
         if types is not None:
             return any_field(f, value, types, at)
         if isinstance(type_, List):
-            return loaded(f, type_.item, f"PY_LIST_OF({value})->items[{at}]", f"{value}->type->item")
+            return item_of(f, value, at)
         return (
             f.let(INT, f"py_char({value}, {at})")
             if type_ == BYTES
@@ -301,8 +302,7 @@ def unpack(f: Frame, value: Value, count: int, star: int | None) -> list[Value]:
         f"{size} {'!=' if star is None else '<'} {wanted}", f"py_wrong_count(cx, {size}, {wanted}, {starred})"
     )
 
-    def item(at: object) -> Value:
-        return loaded(f, parts(whole.type)[0], f"PY_LIST_OF({whole})->items[{at}]", f"{whole}->type->item")
+    item = partial(item_of, f, whole)
 
     if star is None:
         return [item(at) for at in range(count)]

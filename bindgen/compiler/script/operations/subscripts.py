@@ -4,7 +4,7 @@ from collections import Counter
 
 from bindgen.compiler.script import calls
 from bindgen.compiler.script.constants import constant, static
-from bindgen.compiler.script.conversions import convert, fresh, loaded, storable
+from bindgen.compiler.script.conversions import convert, fresh, item_of, loaded, place_in, storable
 from bindgen.compiler.script.dispatch import Choice, dispatch, is_open
 from bindgen.compiler.script.frame import Closure, Frame
 from bindgen.compiler.script.joining import is_tuple, join_all, plain
@@ -137,10 +137,9 @@ def _get(f: Frame, container: Value, key: Value, borrow: bool) -> Value:
     if key.type == SLICE:
         return fresh(f, f.run(type_, f"py_list_slice(cx, {container}, {span(f, container, key, size)})"))
     at = _checked(f, container, key, size, f"{type_.python.__name__} index out of range")
-    slot = f"PY_LIST_OF({container})->items[{at}]"
     if borrow and type_.item.held is Held.REF and type_.item not in (ANY, NEVER, NONE):
-        return Value(type_.item, f"{slot}.o")
-    return loaded(f, type_.item, slot, f"{container}->type->item")
+        return Value(type_.item, place_in(container, at, Held.REF))
+    return item_of(f, container, at)
 
 
 def _of_tuple(f: Frame, container: Value, types: list[Type], key: Value) -> Value:
@@ -231,7 +230,7 @@ def _put(f: Frame, container: Value, key: Value, value: Value) -> Value:
         value = storable(f, container.type, 0, value)
         f.emit(f"py_will_change(cx, {container});")
         at = _checked(f, container, key, size, _OUTSIDE)
-        place = f"PY_LIST_OF({container})->items[{at}].{item.held.member}"
+        place = place_in(container, at, item.held)
         f.emit(f"py_replace(cx, &{place}, {f.owned(value)});" if value.counted else f"{place} = {value};")
     return NOTHING
 

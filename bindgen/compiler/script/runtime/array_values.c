@@ -61,10 +61,11 @@ static char *put(py_context *cx, py_ref result, int axis, py_value source, bool 
         return cx->error ? NULL : to + dtype->size;
     }
     if (!left || !is_sequence(source) || py_size(object) != PY_SHAPE(result)[axis]) return ragged(cx);
-    if (left == 1 && source.type->item && source.type->item->kind == dtype->type.kind && dtype->size == 8 &&
-        dtype->letter != 'u') {
-        if (py_size(object)) memcpy(to, PY_LIST_OF(object)->items, (size_t)py_size(object) * 8);
-        return to + py_size(object) * 8;
+    if (left == 1 && source.type->item && source.type->item->kind == dtype->type.kind &&
+        (size_t)dtype->size == py_bytes_of_items(object, 1) && dtype->letter != 'u') {
+        size_t bytes = py_bytes_of_items(object, py_size(object));
+        if (bytes) memcpy(to, PY_LIST_OF(object)->items, bytes);
+        return to + bytes;
     }
     for (int64_t at = 0; to && at < py_size(object); at++)
         to = put(cx, result, axis + 1, py_item(object, at), wrap, to);

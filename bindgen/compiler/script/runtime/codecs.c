@@ -279,7 +279,7 @@ py_ref py_bytes_fromhex(py_context *cx, py_ref text) {
 py_ref py_bytes_of_ints(py_context *cx, py_ref list) {
     py_ref bytes = py_str_new(cx, &py_bytes_type, py_size(list), false);
     for (int64_t i = 0; bytes && i < py_size(list); i++) {
-        int64_t value = PY_LIST_OF(list)->items[i].i;
+        int64_t value = PY_SLOTS(list)[i].i;
         if ((uint64_t)value > 255)
             return py_release(cx, bytes), py_raise(cx, &py_ValueError, "bytes must be in range(0, 256)");
         PY_NARROW_DATA(bytes)[i] = (uint8_t)value;

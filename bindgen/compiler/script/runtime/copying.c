@@ -29,7 +29,7 @@ static void fill(py_context *cx, py_ref made, py_ref object, py_ref result) {
         fill_dict(cx, made, object, result);
     } else if (type->kind == PY_LIST || type->kind == PY_SEQUENCE) {
         for (int64_t at = 0; !cx->error && at < py_size(object); at++)
-            py_list_push(cx, result, copy_slot(cx, made, type->item, PY_LIST_OF(object)->items[at]));
+            py_list_push(cx, result, copy_slot(cx, made, type->item, py_list_load(object, at)));
     } else {
         PY_RECORD_OF(result)->assigned = PY_RECORD_OF(object)->assigned;
         for (const py_field *field = type->fields; field && field < type->fields + type->count; field++)

@@ -100,7 +100,7 @@ static void put_sorted_pairs(writer *w, level *here) {
         py_list_append(cx, keys, py_key(dict, pair)), py_list_push(cx, places, PY_I(at - 1));
     if (!cx->error) py_list_sort(cx, places, keys, false);
     for (int64_t i = 0; !cx->error && i < py_size(places); i++) {
-        int64_t at = PY_LIST_OF(places)->items[i].i;
+        int64_t at = PY_SLOTS(places)[i].i;
         if ((pair = py_dict_next(dict, &at))) put_pair(w, here, pair);
     }
     py_release(cx, keys), py_release(cx, places);

@@ -2,22 +2,34 @@
 
 #define LONGEST (INT64_C(1) << 36)
 
-static size_t bytes_of(int64_t slots) { return (size_t)slots * sizeof(py_slot); }
-
-static void move_slots(py_slot *to, const py_slot *from, int64_t count) {
-    if (count) memmove(to, from, bytes_of(count));
+static char *place_of(py_ref list, int64_t at) {
+    return (char *)PY_LIST_OF(list)->items + at * (int64_t)py_bytes_of_items(list, 1);
 }
 
-static void free_items(py_context *cx, const py_list *self) {
-    if (self->items) py_free(cx, self->items - self->front, bytes_of(self->front + self->room));
+static void move_items(py_ref list, int64_t to, int64_t from, int64_t count) {
+    if (count) memmove(place_of(list, to), place_of(list, from), py_bytes_of_items(list, count));
+}
+
+/* Has the items begin that many places later. */
+static void shift(py_list *self, int64_t places) {
+    self->items = place_of(&self->head, places), self->front += places, self->room -= places;
+}
+
+static void free_items(py_context *cx, py_list *self) {
+    if (self->items)
+        py_free(cx, place_of(&self->head, -self->front),
+                py_bytes_of_items(&self->head, self->front + self->room));
 }
 
 static bool rehouse(py_context *cx, py_list *self, int64_t front, int64_t room) {
-    py_slot *items = room > LONGEST ? (void *)py_no_memory(cx) : py_allocate(cx, bytes_of(front + room));
+    py_ref list = &self->head;
+    char *items =
+        room > LONGEST ? (void *)py_no_memory(cx) : py_allocate(cx, py_bytes_of_items(list, front + room));
     if (!items) return false;
-    move_slots(items + front, self->items, self->size);
+    items += py_bytes_of_items(list, front);
+    if (self->size) memcpy(items, self->items, py_bytes_of_items(list, self->size));
     free_items(cx, self);
-    self->items = items + front, self->front = front, self->room = room;
+    self->items = items, self->front = front, self->room = room;
     return true;
 }
 
@@ -41,7 +53,7 @@ void py_list_empty(py_context *cx, py_ref list) {
     py_list *self = PY_LIST_OF(list), old = *self;
     self->size = self->room = self->front = 0, self->items = NULL;
     if (py_is_ref(list->type->item))
-        for (int64_t at = 0; at < old.size; at++) py_release(cx, old.items[at].o);
+        for (int64_t at = 0; at < old.size; at++) py_release(cx, PY_SLOTS(&old)[at].o);
     free_items(cx, &old);
 }
 
@@ -65,10 +77,10 @@ void py_list_insert(py_context *cx, py_ref list, int64_t at, py_value item) {
              : self->front || rehouse(cx, self, self->size + 2, self->size + self->size / 2 + 2)))
         return py_release_slot(cx, list->type->item, slot);
     if (at)
-        move_slots(self->items + at + 1, self->items + at, self->size - at);
+        move_items(list, at + 1, at, self->size - at);
     else
-        self->items--, self->front--, self->room++;
-    self->items[at] = slot;
+        shift(self, -1);
+    py_list_store(list, at, slot);
     self->size++;
 }
 
@@ -81,7 +93,7 @@ void py_list_set(py_context *cx, py_ref list, int64_t at, py_value item) {
     slot = py_convert(cx, item, list->type->item);
     if (cx->error) return;
     old = slot;
-    if (at < self->size) old = self->items[at], self->items[at] = slot;
+    if (at < self->size) old = py_list_load(list, at), py_list_store(list, at, slot);
     py_release_slot(cx, list->type->item, old);
 }
 
@@ -92,12 +104,12 @@ py_slot py_list_pop(py_context *cx, py_ref list, int64_t at) {
     if (!py_index(&at, self->size))
         return PY_O(
             py_raise(cx, &py_IndexError, self->size ? "pop index out of range" : "pop from empty list"));
-    slot = self->items[at];
+    slot = py_list_load(list, at);
     self->size--;
     if (at || !self->size)
-        move_slots(self->items + at, self->items + at + 1, self->size - at);
+        move_items(list, at, at + 1, self->size - at);
     else
-        self->items++, self->front++, self->room--;
+        shift(self, 1);
     return slot;
 }
 
@@ -108,8 +120,8 @@ void py_list_delete(py_context *cx, py_ref list, py_span span) {
     for (int64_t k = 0; k < span.count; k++) {
         int64_t at = span.start + k * span.step,
                 kept = k + 1 < span.count ? span.step - 1 : self->size - at - 1;
-        py_release_slot(cx, list->type->item, self->items[at]);
-        move_slots(self->items + at - k, self->items + at + 1, kept);
+        py_release_slot(cx, list->type->item, py_list_load(list, at));
+        move_items(list, at - k, at + 1, kept);
     }
     self->size -= span.count;
 }
@@ -122,11 +134,12 @@ void py_list_assign(py_context *cx, py_ref list, py_span span, py_ref sequence) 
                  (long long)given->size, (long long)span.count);
     } else if (py_list_reserve(cx, list, given->size - span.count)) {
         for (int64_t k = 0; k < span.count; k++)
-            py_release_slot(cx, list->type->item, self->items[span.start + k * span.step]);
+            py_release_slot(cx, list->type->item, py_list_load(list, span.start + k * span.step));
         if (given->size != span.count)
-            move_slots(self->items + span.start + given->size, self->items + span.start + span.count,
+            move_items(list, span.start + given->size, span.start + span.count,
                        self->size - span.start - span.count);
-        for (int64_t k = 0; k < given->size; k++) self->items[span.start + k * span.step] = given->items[k];
+        for (int64_t k = 0; k < given->size; k++)
+            py_list_store(list, span.start + k * span.step, py_list_load(&given->head, k));
         self->size += given->size - span.count;
         given->size = 0;
     }
@@ -134,14 +147,18 @@ void py_list_assign(py_context *cx, py_ref list, py_span span, py_ref sequence) 
 }
 
 /* There must be room, and the items must be of one type. */
-static void append_span(py_list *self, const py_list *from, py_span span) {
-    bool counted = py_is_ref(self->head.type->item);
-    int64_t size = self->size;
-    for (int64_t k = 0; k < span.count; k++) {
-        py_slot slot = self->items[size + k] = from->items[span.start + k * span.step];
-        if (counted) py_retain(slot.o);
-    }
-    self->size += span.count;
+static void append_span(py_ref list, py_ref from, py_span span) {
+    bool counted = py_is_ref(list->type->item);
+    int64_t size = PY_LIST_OF(list)->size;
+    if (py_holds_bools(list))
+        for (int64_t k = 0; k < span.count; k++)
+            PY_BOOLS(list)[size + k] = PY_BOOLS(from)[span.start + k * span.step];
+    else
+        for (int64_t k = 0; k < span.count; k++) {
+            py_slot slot = PY_SLOTS(list)[size + k] = PY_SLOTS(from)[span.start + k * span.step];
+            if (counted) py_retain(slot.o);
+        }
+    PY_LIST_OF(list)->size += span.count;
 }
 
 void py_list_extend(py_context *cx, py_ref list, py_ref sequence) {
@@ -149,7 +166,7 @@ void py_list_extend(py_context *cx, py_ref list, py_ref sequence) {
     py_will_change(cx, list);
     if (!py_list_reserve(cx, list, count = py_size(sequence))) return;
     if (sequence->type->item && py_same_type(sequence->type->item, list->type->item))
-        append_span(PY_LIST_OF(list), PY_LIST_OF(sequence), (py_span){0, 1, count});
+        append_span(list, sequence, (py_span){0, 1, count});
     else
         for (int64_t at = 0; at < count && at < py_size(sequence) && !cx->error; at++)
             py_list_append(cx, list, py_item(sequence, at));
@@ -159,14 +176,14 @@ void py_list_reverse(py_context *cx, py_ref list) {
     py_list *self = PY_LIST_OF(list);
     py_will_change(cx, list);
     for (int64_t low = 0, high = self->size - 1; low < high; low++, high--) {
-        py_slot slot = self->items[low];
-        self->items[low] = self->items[high], self->items[high] = slot;
+        py_slot slot = py_list_load(list, low);
+        py_list_store(list, low, py_list_load(list, high)), py_list_store(list, high, slot);
     }
 }
 
 py_ref py_list_slice(py_context *cx, py_ref list, py_span span) {
     py_ref slice = py_list_new(cx, list->type, span.count);
-    if (slice) append_span(PY_LIST_OF(slice), PY_LIST_OF(list), span);
+    if (slice) append_span(slice, list, span);
     return slice;
 }
 
@@ -176,13 +193,16 @@ py_ref py_list_repeat(py_context *cx, py_ref list, int64_t times) {
     if (times < 0 || !size) times = 0;
     if (times && times > LONGEST / size) return py_no_memory(cx);
     if (!(repeated = py_list_new(cx, list->type, size * times))) return NULL;
-    if (size == 1 && !py_is_ref(list->type->item)) {
-        py_slot item = PY_LIST_OF(list)->items[0], *items = PY_LIST_OF(repeated)->items;
+    if (size == 1 && times && py_holds_bools(list)) {
+        memset(PY_BOOLS(repeated), PY_BOOLS(list)[0], py_bytes_of_items(list, times));
+        PY_LIST_OF(repeated)->size = times;
+    } else if (size == 1 && times && !py_is_ref(list->type->item)) {
+        py_slot item = PY_SLOTS(list)[0], *items = PY_SLOTS(repeated);
         PY_LIST_OF(repeated)->size = times;
         for (; times >= 4; times -= 4, items += 4) items[0] = items[1] = items[2] = items[3] = item;
         while (times--) items[times] = item;
     } else {
-        while (times--) append_span(PY_LIST_OF(repeated), PY_LIST_OF(list), (py_span){0, 1, size});
+        while (times--) append_span(repeated, list, (py_span){0, 1, size});
     }
     return repeated;
 }
@@ -199,7 +219,7 @@ int64_t py_find(py_context *cx, py_ref sequence, py_value item, int64_t start, i
     int64_t at = py_bound(start, py_size(sequence), 0);
     stop = py_bound(stop, py_size(sequence), 0);
     if (item.type == sequence->type->item && (item.type == &py_int_type || item.type == &py_str_type)) {
-        const py_slot *items = PY_LIST_OF(sequence)->items;
+        const py_slot *items = PY_SLOTS(sequence);
         for (; at < stop; at++)
             if (item.type == &py_int_type ? items[at].i == item.slot.i
                                           : py_str_equal(items[at].o, item.slot.o))

@@ -37,13 +37,30 @@ PY_HOT bool py_index(int64_t *at, int64_t size) {
 py_ref py_list_new(py_context *cx, const py_type *type, int64_t room);
 bool py_list_reserve(py_context *cx, py_ref list, int64_t more);
 
+PY_HOT bool py_holds_bools(py_ref list) { return list->type->item->kind == PY_BOOL; }
+PY_HOT size_t py_bytes_of_items(py_ref list, int64_t count) {
+    return (size_t)count * (py_holds_bools(list) ? sizeof(bool) : sizeof(py_slot));
+}
+
+/* These two count no references. */
+PY_HOT py_slot py_list_load(py_ref list, int64_t at) {
+    return py_holds_bools(list) ? PY_I(PY_BOOLS(list)[at]) : PY_SLOTS(list)[at];
+}
+
+PY_HOT void py_list_store(py_ref list, int64_t at, py_slot item) {
+    if (py_holds_bools(list))
+        PY_BOOLS(list)[at] = item.i;
+    else
+        PY_SLOTS(list)[at] = item;
+}
+
 /* Appends an owned slot of the list's item type, which it takes over even if it fails. */
 PY_HOT bool py_list_push(py_context *cx, py_ref list, py_slot item) {
     py_list *self = PY_LIST_OF(list);
     py_will_change(cx, list);
     if (PY_UNLIKELY(self->size == self->room) && !py_list_reserve(cx, list, 1))
         return py_release_slot(cx, list->type->item, item), false;
-    self->items[self->size++] = item;
+    py_list_store(list, self->size++, item);
     return true;
 }
 
@@ -55,7 +72,7 @@ PY_HOT int64_t py_size(py_ref sequence) {
 PY_HOT py_value py_item(py_ref sequence, int64_t at) {
     const py_type *type = sequence->type;
     if (type->kind == PY_TUPLE) return py_view(type->fields[at].type, PY_FIELD(sequence, at));
-    return py_view(type->item, PY_LIST_OF(sequence)->items[at]);
+    return py_view(type->item, py_list_load(sequence, at));
 }
 
 void py_list_append(py_context *cx, py_ref list, py_value item);

@@ -91,7 +91,7 @@ static double norm(const py_slot *items, int64_t count) {
 }
 
 double py_math_hypot(double x, double y) { return norm((py_slot[]){PY_F(x), PY_F(y)}, 2); }
-double py_math_norm(py_ref list) { return norm(PY_LIST_OF(list)->items, py_size(list)); }
+double py_math_norm(py_ref list) { return norm(PY_SLOTS(list), py_size(list)); }
 
 /* Rounds an exact sum, held in parts of rising size that do not overlap. */
 static double rounded_sum(const double *parts, int count) {
@@ -108,7 +108,7 @@ double py_math_fsum(py_context *cx, py_ref list) {
     double parts[2100], infinite = 0, unknown = 0;
     int count = 0;
     for (int64_t i = 0; i < py_size(list); i++) {
-        double x = PY_LIST_OF(list)->items[i].f, lost;
+        double x = PY_SLOTS(list)[i].f, lost;
         int kept = 0;
         if (!isfinite(x)) {
             *(isinf(x) ? &infinite : &unknown) += x, count = 0;

@@ -101,7 +101,7 @@ void py_visit(py_ref object, void (*action)(py_ref, void *), void *state) {
     case PY_LIST:
     case PY_SEQUENCE:
         for (; py_is_ref(type->item) && at < PY_LIST_OF(object)->size; at++)
-            action(PY_LIST_OF(object)->items[at].o, state);
+            action(PY_SLOTS(object)[at].o, state);
         break;
     case PY_DICT:
     case PY_SET:

@@ -124,8 +124,8 @@ typedef struct py_str {
 typedef struct py_list {
     py_object head;
     int64_t size;
-    py_slot *items;
-    int64_t room, front; /* The slots from `items` on, and the spare ones before it. */
+    void *items;         /* Slots, but a bool takes only a byte. */
+    int64_t room, front; /* The places from `items` on, and the spare ones before it. */
 } py_list;
 
 typedef struct py_record {
@@ -150,6 +150,8 @@ typedef struct py_dict {
 
 #define PY_STR_OF(ref) ((py_str *)(ref))
 #define PY_LIST_OF(ref) ((py_list *)(ref))
+#define PY_SLOTS(ref) ((py_slot *)PY_LIST_OF(ref)->items)
+#define PY_BOOLS(ref) ((bool *)PY_LIST_OF(ref)->items)
 #define PY_RECORD_OF(ref) ((py_record *)(ref))
 #define PY_DICT_OF(ref) ((py_dict *)(ref))
 #define PY_FIELD(ref, slot) (PY_RECORD_OF(ref)->items[slot])

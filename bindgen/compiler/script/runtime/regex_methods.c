@@ -246,7 +246,7 @@ py_ref py_regex_expand(py_context *cx, py_ref code, py_value template, py_value 
     py_builder out;
     if (!text_of(cx, template)) return NULL;
     py_build(cx, &out);
-    expand(&out, REGEX(code), template.slot.o, text.slot.o, &PY_LIST_OF(spans)->items->i);
+    expand(&out, REGEX(code), template.slot.o, text.slot.o, &PY_SLOTS(spans)->i);
     return cx->error ? py_abandon(&out) : py_built_as(&out, text.type);
 }
 

@@ -51,7 +51,7 @@ void py_list_sort(py_context *cx, py_ref list, py_ref keys, bool reverse) {
     if (held.size < 2 || !(rows = py_allocate(cx, bytes = 2 * (size_t)held.size * sizeof *rows))) return;
     for (int64_t at = 0; at < held.size; at++)
         rows[reverse ? held.size - 1 - at : at] =
-            (keyed){PY_LIST_OF(keys ? keys : list)->items[at], held.items[at]};
+            (keyed){py_list_load(keys ? keys : list, at), py_list_load(list, at)};
     /* The user's comparisons find the list empty. */
     self->size = self->room = self->front = 0, self->items = NULL;
     switch (type->kind) {
@@ -60,7 +60,8 @@ void py_list_sort(py_context *cx, py_ref list, py_ref keys, bool reverse) {
     case PY_STR: merge_sort(cx, type, PY_STR, rows, rows + held.size, held.size); break;
     default: merge_sort(cx, type, PY_ANY, rows, rows + held.size, held.size);
     }
-    for (int64_t at = 0; at < held.size; at++) held.items[at] = rows[reverse ? held.size - 1 - at : at].item;
+    for (int64_t at = 0; at < held.size; at++)
+        py_list_store(&held.head, at, rows[reverse ? held.size - 1 - at : at].item);
     if (self->items && !cx->error) py_raise(cx, &py_ValueError, "list modified during sort");
     py_list_empty(cx, list);
     self->size = held.size, self->room = held.room, self->front = held.front, self->items = held.items;

@@ -112,7 +112,7 @@ py_ref py_text_join(py_context *cx, py_ref separator, py_value items) {
     py_ref sequence = items.slot.o, text;
     int64_t count = py_size(sequence), size = 0, at = 0;
     bool wide = count > 1 && PY_WIDE(separator);
-    const py_slot *parts = PY_LIST_OF(sequence)->items;
+    const py_slot *parts = PY_SLOTS(sequence);
     bool checked = items.type->item == separator->type;
     if (!count) return py_str_empty(separator->type);
     for (int64_t i = 0; i < count && size <= PY_LONGEST; i++) {

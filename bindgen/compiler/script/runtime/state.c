@@ -50,7 +50,7 @@ static int64_t state_count(state_reader *r) {
 }
 
 static py_ref state_object(state_reader *r, uint64_t number) {
-    if (number < (uint64_t)py_size(r->objects)) return PY_LIST_OF(r->objects)->items[number].o;
+    if (number < (uint64_t)py_size(r->objects)) return PY_SLOTS(r->objects)[number].o;
     return state_damaged(r), NULL;
 }
 

@@ -204,7 +204,7 @@ static bool union_in(crossing *c, PyObject *value, const py_type *type, py_slot 
 
 /* Appends the leading items that need no check but their class. There is room for all. */
 static Py_ssize_t fill_quickly(crossing *c, PyObject *const *items, Py_ssize_t size, py_ref list) {
-    py_slot *slots = PY_LIST_OF(list)->items;
+    py_slot *slots = PY_SLOTS(list);
     py_kind kind = list->type->item->kind;
     Py_ssize_t i = 0;
     for (; kind == PY_FLOAT && i < size && PyFloat_CheckExact(items[i]); i++)

@@ -80,13 +80,18 @@ static const void *native_slots(py_ref object) {
     return object->type->kind == PY_LIST ? PY_LIST_OF(object)->items : NULL;
 }
 
+static size_t bytes_seen(py_ref object) {
+    int64_t size = native_size(object);
+    return object->type->kind == PY_LIST ? py_bytes_of_items(object, size) : (size_t)size * sizeof(py_slot);
+}
+
 static bool native_changed(const host_link *link) {
     py_ref object = link->native;
     const py_slot *seen = link->seen;
     py_pair *pair;
     if (native_size(object) != link->size) return true;
     if (!link->size) return false;
-    if (native_slots(object)) return memcmp(native_slots(object), seen, (size_t)link->size * sizeof *seen);
+    if (native_slots(object)) return memcmp(native_slots(object), seen, bytes_seen(object));
     for (int64_t at = 0; (pair = py_dict_next(object, &at)); seen += 2)
         if (pair->key.i != seen[0].i || (object->type->kind == PY_DICT && pair->value.i != seen[1].i))
             return true;
@@ -130,12 +135,12 @@ static int python_changed(Program *program, const host_link *link) {
 bool links_settle(crossing *c, host_link *link) {
     host_link old = *link;
     int64_t size = native_size(link->native);
-    py_slot *seen = size ? PyMem_Malloc((size_t)size * sizeof *seen) : NULL;
+    py_slot *seen = size ? PyMem_Malloc(bytes_seen(link->native)) : NULL;
     py_pair *pair;
     if (size && !seen) return PyErr_NoMemory();
     link->seen = seen, link->size = size;
     if (size && native_slots(link->native))
-        memcpy(seen, native_slots(link->native), (size_t)size * sizeof *seen);
+        memcpy(seen, native_slots(link->native), bytes_seen(link->native));
     else if (size)
         for (int64_t at = 0; (pair = py_dict_next(link->native, &at));)
             *seen++ = pair->key, *seen++ = link->native->type->kind == PY_DICT ? pair->value : PY_I(0);

@@ -151,7 +151,7 @@ def _joined(
     elif isinstance(arrays.type, List) and isinstance(item := arrays.type.item, Array):
         dtype, rank = str(item.dtype), item.rank or 0
         source, new_axis = (
-            f"PY_LIST_OF({arrays})->size, PY_LIST_OF({arrays})->items",
+            f"PY_LIST_OF({arrays})->size, PY_SLOTS({arrays})",
             new_axis or rank < least_rank,
         )
     else:
