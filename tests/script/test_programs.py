@@ -1,8 +1,13 @@
 import re
+import runpy
 import sys
+from collections import Counter
 
 import pytest
 
+from bindgen.compiler.script import functions
+from bindgen.compiler.script.compiled import Request
+from bindgen.compiler.script.program import compile_script
 from tests.script.programs import control, corners, idioms, objects, wild
 from tests.script.support import agree, compiled
 from tests.support import ROOT
@@ -18,6 +23,36 @@ MODULES = (control, corners, idioms, objects, wild)
 def test_a_program_gives_cpythons_answers(module, function):
     for arguments in module.CASES[function]:
         agree(compiled(*module.CASES)[function], function, *arguments)
+
+
+STEPS = {
+    "lists": "a{j} = []\n    a{j}.append(a{i}[0] + 1)",
+    "library": "a{j} = sorted(set(v + 1 for v in a{i}))",
+    "loops": "for k in range(2):\n        a{j} = a{i}",
+    "calls": "a{j} = step{i}(a{i})",
+}
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_each_of_many_types_may_depend_on_the_last(step, tmp_path, monkeypatch):
+    """All at the end of a long chain of calls. Compiling it once for each step would be quadratic."""
+    count = 150
+    source = "def entry(a: list[int]): return call0(a)\n"
+    for i in range(count):
+        source += f"def call{i}(a): return call{i + 1}(a)[:]\ndef step{i}(a): return a\n"
+    source += f"def call{count}(a0):\n"
+    source += "".join(f"    {STEPS[step].format(i=i, j=i + 1)}\n" for i in range(count))
+    (path := tmp_path / "long.py").write_text(f"{source}    return a{count}\n")
+    entry, written, write = runpy.run_path(path)["entry"], Counter(), functions.write
+
+    def counting(frame, *rest):
+        written[frame.definition.name] += 1
+        return write(frame, *rest)
+
+    monkeypatch.setattr(functions, "write", counting)
+    (found,) = compile_script([Request("entry", entry)]).entries
+    assert str(found.result) == "list[int]"
+    assert max(written["call0"], written[f"call{count}"]) <= 5
 
 
 def test_the_manuals_example_prints_what_it_says(tmp_path):

@@ -88,6 +88,16 @@ def test_a_signature_is_refused(source, cause, tmp_path):
     assert problem.location.line == 1
 
 
+def test_recursion_that_needs_ever_more_types_is_refused(tmp_path):
+    source = (
+        "def wrap(k, n):\n    return wrap(lambda: k() + 1, n - 1) if n else k()\n"
+        "def entry(n: int): return wrap(lambda: 0, n)\n"
+    )
+    (problem,) = refusal(tmp_path / "refused.py", source)
+    assert "calls nest over 500 deep" in problem.cause
+    assert problem.location.line == 2
+
+
 def test_separate_problems_are_reported_together(tmp_path):
     source = "def entry(n: int):\n    if n:\n        return id(n)\n    return eval('n')\n"
     assert [each.location.line for each in refusal(tmp_path / "refused.py", source)] == [3, 4]

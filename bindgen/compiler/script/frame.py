@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NoReturn
 
 from bindgen.compiler.script.code import Code, Label, raising
@@ -65,6 +65,7 @@ class Frame(Code):
         super().__init__(version.definition.is_generator)
         self.program, self.version, self.definition = program, version, version.definition
         self.known = program.known
+        self._known_at_first = self.known.version
         self.node: ast.AST = self.definition.node
         self.line = self.definition.node.lineno
         self.statement: ast.stmt | None = None
@@ -73,10 +74,22 @@ class Frame(Code):
         self.handling: list[Value] = []
         self.borrowed: set[str] = set()
         self.flagged: set[str] = set()
+        # The variables that loops have been found to assign in this pass.
+        self.foreseen: dict[str, Type] = {}
         self.resumptions: list[str] = []
         self.done = self.label()
         # How many types are being tried for a value, of which only some need serve.
         self.trying = 0
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether more has been learnt since it began, so that its code will be written again."""
+        return self.known.version != self._known_at_first
+
+    def foresee(self, value: Value) -> Value:
+        """As the next pass will have it, if there is to be one, so that this one learns from its uses."""
+        type_ = self.known.current(value.type) if self.is_outdated else value.type
+        return value if type_ is value.type else replace(value, type=type_)
 
     @property
     def site(self) -> Hashable:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
-from bindgen.compiler.script.joining import alike, is_tuple, join, sites_of
+from bindgen.compiler.script.joining import alike, is_tuple, join, join_all, sites_of
 from bindgen.compiler.script.types import (
     ANY,
     FLOAT,
@@ -62,6 +62,16 @@ class Knowledge:
             if (site, at) in self.about("declared float"):
                 held[at] = union(*(FLOAT if each == INT else each for each in members(held[at])))
         return with_parts(replace(type_, sites=frozenset([site])), held)
+
+    def current(self, type_: Type) -> Type:
+        """An empty container with what has been stored in it since it was made."""
+        if not isinstance(type_, Container) or NEVER not in parts(type_):
+            return type_
+        held = [
+            join_all(self.get(site, at) for site in type_.sites) if part == NEVER else part
+            for at, part in enumerate(parts(type_))
+        ]
+        return with_parts(type_, held)
 
     def store(self, container: Container, part: int, type_: Type, declared: bool = False) -> None:
         """A container that is `declared` to hold floats makes floats of ints."""

@@ -29,8 +29,8 @@ __all__ = ["Program", "Undefined", "compile_script"]
 
 MOST_PASSES = 100
 MOST_VERSIONS = 20_000
-# A call that is deeper than this is compiled after its caller, and not in the middle of it.
-DEEPEST_CALL = 24
+# A function is compiled in the middle of its first caller, which takes up to so many of Python's frames.
+DEEPEST_CALL, FRAMES_A_CALL = 500, 60
 
 _COMPILING = threading.RLock()
 
@@ -60,7 +60,6 @@ class Program:
         self.names: dict[Version, str] = {}
         self.written: dict[Hashable, functions.Written] = {}
         self.problems: dict[Problem, bool] = {}
-        self._waiting: list[Version] = []
 
     def report(self, problem: Unsupported, location: Location) -> None:
         self.problems[Problem(problem.cause, problem.fix, location)] = isinstance(problem, Unbound)
@@ -108,29 +107,28 @@ class Program:
         """Its name in C. It is compiled now, unless that has begun."""
         if version not in self.names:
             self.names[version] = f"f{len(self.names)}_{identifier(version.definition.name)}"
-            if len(self.frames) < DEEPEST_CALL:
-                self._compile(version)
-            else:
-                self._waiting.append(version)
+            if len(self.frames) >= DEEPEST_CALL:
+                raise self.too_deep()
+            self._compile(version)
         if version not in self.written:
             self.known.note("recursive", version)
         return self.names[version]
 
     def _compile(self, version: Version) -> None:
-        for _ in range(MOST_PASSES):
-            before = self.known.version
+        node = version.definition.node
+        for _ in range(MOST_PASSES + (node.end_lineno or 0) - node.lineno):
             self.frames.append(frame := Frame(self, version))
             try:
                 self.written[version] = functions.write(frame, self.names[version], self.parameters(version))
             finally:
                 self.frames.pop()
-            if before == self.known.version:
+            if not frame.is_outdated:
                 return
             del self.written[version]
-        raise self.unsettled(Location(version.definition.file, version.definition.node.lineno))
+        raise self.unsettled(Location(version.definition.file, node.lineno))
 
     def finish(self) -> None:
-        """Compiles the calls that were put off, and the special methods of each class that is used."""
+        """Compiles the special methods of each class that is used."""
         while True:
             self.descriptors.complete()
             classes = [
@@ -138,12 +136,15 @@ class Program:
                 for each in self.descriptors.names
                 if isinstance(each, Instance) and each not in self.descriptors.hooks
             ]
-            if not self._waiting and not classes:
+            if not classes:
                 return
-            while self._waiting:
-                self._compile(self._waiting.pop())
             for each in classes:
                 self.descriptors.hooks[each] = hooks.hooks(self, each)
+
+    def too_deep(self) -> BindgenError:
+        cause = f"calls nest over {DEEPEST_CALL} deep, each to another function or with other types"
+        fix = "if recursion wraps a function in a new one at each step, pass data, such as a list, instead"
+        return BindgenError(Problem(cause, fix, self.frames[-1].location))
 
     @staticmethod
     def unsettled(location: Location) -> BindgenError:
@@ -167,16 +168,19 @@ def _load_rules(with_numpy: bool) -> None:
 def compile_script(requests: Sequence[Request]) -> Compiled:
     with _COMPILING:
         _load_rules("numpy" in sys.modules)
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + 12_000)
+        location, limit = entries.location_of(requests[0]), sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + DEEPEST_CALL * FRAMES_A_CALL)
         try:
-            program = Program(entries.location_of(requests[0]))
+            program = Program(location)
             while True:
                 floats = len(program.known.floats)
                 found = _settled(program, requests)
                 if floats == len(program.known.floats):
                     return _compiled(program, found)
                 program.forget()
+        except RecursionError:
+            cause = "the code nests too deeply to compile"
+            raise BindgenError(Problem(cause, "split its deepest statement", location)) from None
         finally:
             sys.setrecursionlimit(limit)
 

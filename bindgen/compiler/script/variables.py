@@ -66,6 +66,8 @@ def local(f: Frame, name: str) -> Value:
         UnboundLocalError,
         f"cannot access local variable '{spelled(name)}' where it is not associated with a value",
     )
+    if not binding and name in f.foreseen and f.is_outdated:
+        binding = Binding(Source(name, f.foreseen[name]), f.foreseen[name])
     if not binding:
         f.fail(error)
     if binding.source.unbound:

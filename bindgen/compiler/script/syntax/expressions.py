@@ -43,7 +43,7 @@ def evaluate(f: Frame, node: ast.expr, borrow: bool = False) -> Value:
         value = _evaluate(f, node, borrow)
         if value.type == NEVER:
             f.throw(TypeError, "a value that cannot be has been used")
-        return value
+        return f.foresee(value)
 
 
 def _evaluate(f: Frame, node: ast.expr, borrow: bool) -> Value:

@@ -44,7 +44,9 @@ def repeating(f: Frame, assigned: Iterable[str]) -> Iterator[Label]:
             if source and not source.unbound and (not found or found.source.unbound):
                 f.known.note(key, (name,))
             if found and jump is not start.jumps[0] and found.source is not source:
-                f.known.learn(key, name, found.view, exact=name[0] == "!")
+                type_ = f.known.learn(key, name, found.view, exact=name[0] == "!")
+                if not source:
+                    f.foreseen[name] = type_
             if found and source:
                 source.inputs.append((found, jump))
 
@@ -168,7 +170,7 @@ def collected(f: Frame, source: ast.expr | Value, python: type = list) -> Value:
     """A list, deque or set of the items."""
     made = building.empty(f, Set(NEVER, python) if python in (set, frozenset) else List(NEVER, python))
     each(f, source, lambda item: building.add(f, made, item, last_use=True))
-    return made
+    return f.foresee(made)
 
 
 def comprehension(f: Frame, node: ast.ListComp | ast.SetComp | ast.DictComp) -> Value:
