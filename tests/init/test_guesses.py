@@ -40,6 +40,23 @@ void ab_iterator_free(ab_iterator *iterator);
 void ab_tag_free(ab_tag *tag);
 void ab_release_text(void *text);
 void ab_item_clear(ab_item *item);
+void ab_free(void *memory);
+typedef struct ab_face ab_face;
+ab_face *ab_face_ref(ab_face *face);
+ab_face *ab_face_unref(ab_face *face);
+typedef struct { int id; } ab_glyph;
+ab_glyph *ab_glyph_allocate(int count);
+void ab_glyph_free(ab_glyph *glyphs);
+typedef struct { void *base; size_t len; } ab_span;
+typedef struct { void *map_addr; size_t map_size; int readers; } ab_usage;
+typedef struct { int _size; long *_digits; } ab_big;
+typedef struct { void *(*alloc)(size_t); } ab_allocator;
+typedef struct ab_options ab_options;
+typedef unsigned long ab_frames_t;
+struct sockaddr { short family; char data[14]; };
+int ab_parser_size(int channels);
+void *ab_parser_get_buffer(ab_parser *parser, int len);
+void ab_free_leaf(ab_node *node);
 
 """
 STRING, OUT = {"string": True}, {"out": True}
@@ -112,6 +129,38 @@ SAFE = {
         2: {"user_data": "user", "lifetime": "destroy", "destroy": "destroy"}
     },
     "void ab_db_delete_key(ab_db *db, const char *key);": {2: STRING},
+    "ab_face *ab_db_get_face(ab_db *db);": {"result": {"retain": True, "nullable": True, "depends_on": "db"}},
+    "ab_tag *ab_parse_tag(const void *data, size_t size);": {
+        "errors": "null",
+        "result": {"owned": True},
+        1: {"bytes": "size", "retained_by": "result"},
+    },
+    "int ab_item_get_line_join(ab_item *item);": {},
+    "void ab_item_move_to(ab_item *item, double x);": {},
+    "/** Consumes a block of input. */ void ab_feed(ab_item *item, const void *input, size_t size);": {
+        2: {"bytes": "size"}
+    },
+    "void ab_db_put(ab_db *db, const ab_options *options, char **errptr);": {3: OUT | COPIED},
+    "/** Returns a newly allocated string. */ char *ab_escape(const char *text);": {
+        1: STRING,
+        "result": STRING | {"nullable": True, "free": "ab_free"},
+    },
+    "void ab_query(const char *sql, int nByte, const char **tail);": {
+        1: STRING | {"bytes": "nByte"},
+        3: OUT | {"skip": True},
+    },
+    "void ab_unpack(const char *src, char *dst, int packedSize, int dstCapacity);": {
+        1: {"bytes": "packedSize"},
+        2: {"bytes": "dstCapacity"},
+    },
+    "void ab_probe(const void *data, size_t data_size, int *width);": {1: {"bytes": "data_size"}, 3: OUT},
+    "void ab_stream_read(ab_stream *, void *, unsigned long long);": {2: {"bytes": "$3"}},
+    "void ab_open_file(const char *filename, size_t block_size);": {1: {"path": True}},
+    "const char *ab_fault(ab_db *db, int *errnum);": {"result": COPIED, 2: OUT},
+    "void ab_user_to_device(ab_db *db, double *x);": {2: {"inout": True}},
+    "/** @param allocator Pass NULL for malloc. */ void ab_work(const ab_allocator *allocator);": {
+        1: {"fixed": "NULL"}
+    },
 }
 
 # Each would free twice or too early under the likeliest other reading, and the key is the one suggested.
@@ -150,6 +199,24 @@ DOUBTED = {
     "char *ab_describe(ab_db *db);": "free",
     "void ab_db_set_handler(ab_db *db, ab_visit visit, void *user);": "lifetime",
     "int ab_db_hook(ab_db *db, ab_visit visit, void *user, void (*destroy)(void *));": "lifetime",
+    "ab_item *ab_item_copy(ab_item *to, const ab_item *from);": "owned",
+    "int ab_sign_init(ab_db *db, ab_tag **tag);": "owned",
+    "int ab_save_to(ab_stream *stream, const ab_item *item);": "consumed",
+    "int ab_play(ab_item *item, int take_ownership);": "consumed",
+    "int ab_remove_leaf(ab_node *node);": "consumed",
+    "void ab_reset_static_data(void);": "",
+    "void ab_result_set_release(ab_item *item);": "consumed",
+    "int ab_get_page_finish(ab_item *item);": "consumed",
+    "/** The caller must free it. */ char *ab_serialize(ab_db *db, int flags);": "free",
+    "/** The caller must free it with ab_other(). */ char *ab_title(ab_db *db);": "free",
+    # These could overrun a buffer.
+    "void ab_wait(ab_point extra_fds[], unsigned extra_nfds);": "",
+    "void ab_gather(ab_span *out, int n_vec);": "",
+    "void ab_shift(ab_point *out, const ab_point *points, size_t count);": "",
+    "void ab_draw(const ab_glyph *glyphs, int num_glyphs);": "",
+    "const ab_point *ab_point_next(const ab_point *previous);": "",
+    "int ab_parser_init(ab_parser *parser, int channels);": "",
+    "int ab_parse_buffer(ab_parser *parser, int len);": "",
 }
 
 # Nothing says how far these pointers reach.
@@ -164,6 +231,18 @@ UNEXPLAINED = (
     "void ab_seal(unsigned char *sealed, size_t *sealed_len);",
     "void ab_names(const char **names, size_t block_size);",
     "const char *ab_error_ptr(void);",
+    "void ab_samples(ab_db *db, short *ptr, long frames);",
+    "void ab_raster(ab_db *, unsigned, unsigned *);",
+    "void ab_negate(long *result, const long *values, size_t count);",
+    "void ab_decode(const void *data, size_t size, short *out);",
+    "void ab_record(void *buffer, ab_frames_t size);",
+    "void ab_post(const void *buf, int count, int datatype);",
+    "void ab_chunks(const unsigned char *list, int num_chunks);",
+    "void ab_squeeze(char *dest, int inputSize);",
+    "void ab_comment(ab_db *, const char *, unsigned short);",
+    "void ab_choices(const char **names, int max);",
+    "void ab_fit(double *err, int rows);",
+    "void ab_thread_join(unsigned long *thread);",
 )
 
 
@@ -192,7 +271,7 @@ def test_doubted(drafted, declaration):
     assert name in drafted.result.doubted
     assert name not in drafted.safe
     assert not re.search(
-        "owned|borrowed|static|free|consumed|retained_by|lifetime", repr(drafted.rules(name))
+        "owned|retain|borrowed|static|free|consumed|retained_by|lifetime", repr(drafted.rules(name))
     )
     (rule,) = [row.rules[-1] for row in drafted.result.declarations if row.name == name]
     table = drafted.text.partition(f"[{rule}]")[2].partition("\n\n")[0]
@@ -204,6 +283,17 @@ def test_doubted(drafted, declaration):
 @pytest.mark.parametrize("declaration", UNEXPLAINED, ids=_name)
 def test_unexplained(drafted, declaration):
     assert "a pointer with no" in drafted.reasons[_name(declaration)]
+
+
+def test_structs_that_cannot_be_copied_get_no_section(tmp_path):
+    uses = "void ab_a(const ab_usage *); void ab_b(const ab_big *); void ab_c(const struct sockaddr *);"
+    drafted = Drafted(tmp_path, PRELUDE + TYPES + uses)
+    assert not drafted.safe & {"ab_a", "ab_b", "ab_c"}
+
+
+def test_the_main_type_is_named_after_the_library(tmp_path):
+    drafted = Drafted(tmp_path, "typedef struct ab ab_t; ab_t *ab_new(void); void ab_free(ab_t *);")
+    assert drafted.values["handles"]["ab_t"] == {"name": "Ab", "free": "ab_free"}
 
 
 def test_types(drafted):
@@ -235,6 +325,13 @@ def test_each_rule_has_its_evidence_above_it(drafted):
             "void ab_x_free(ab_x *) __attribute__((deprecated)); void ab_x_close(ab_x *);",
             {"free": "ab_x_close"},
         ),
+        (
+            "int ab_x_acquire(ab_x *); void ab_x_release(ab_x *); void ab_x_destroy(ab_x *);",
+            {"free": "ab_x_destroy"},
+        ),
+        ("ab_x *ab_x_get(ab_x *); int ab_x_put(ab_x *);", {"free": "ab_x_put", "retain": "ab_x_get"}),
+        ("void ab_x_put(ab_x *);", {}),
+        ("ab_x *ab_ref_x(ab_x *); ab_x *ab_unref_x(ab_x *);", {"free": "ab_unref_x", "retain": "ab_ref_x"}),
         ("void ab_x_free_cache(ab_x *);", {}),
         ("typedef ab_x ab_ids; void ab_ids_free(ab_ids *);", {}),
     ],
@@ -242,7 +339,7 @@ def test_each_rule_has_its_evidence_above_it(drafted):
 def test_one_destructor_and_no_other_is_callable(tmp_path, declarations, expected):
     drafted = Drafted(tmp_path, f"typedef struct ab_x ab_x; ab_x *ab_x_new(void); {declarations}")
     assert drafted.values["handles"]["ab_x"] == expected
-    assert drafted.safe - {"ab_x_new", "ab_x_open"} == set(expected.values())
+    assert drafted.safe - {"ab_x_new", "ab_x_open", "ab_x_acquire"} == set(expected.values())
 
 
 @pytest.mark.parametrize(
@@ -268,6 +365,11 @@ def test_one_destructor_and_no_other_is_callable(tmp_path, declarations, expecte
             "unsigned ab_is_error(unsigned long code); unsigned long ab_go(int a);",
             {"success": "!ab_is_error(result)"},
         ),
+        (
+            "typedef unsigned long size_t; typedef size_t abf_code; unsigned abf_isError(abf_code code);"
+            "size_t abf_go(int a); void ab_three(void);",
+            {"success": "!abf_isError(result)"},
+        ),
     ],
 )
 def test_error_convention(tmp_path, header, expected):
@@ -277,6 +379,13 @@ def test_error_convention(tmp_path, header, expected):
     assert {
         key: each for key, each in convention.items() if key not in ("optional", "keep_result")
     } == expected
+
+
+@pytest.mark.parametrize(
+    "codes", ["typedef enum { AB_PING_OK } ab_ping; ab_ping ab_try(void);", "enum { AB_ERR_NONE, AB_TRUE };"]
+)
+def test_a_code_for_something_else_does_not_judge_plain_integers(tmp_path, codes):
+    assert Drafted(tmp_path, f"{codes} int ab_start(int a);").rules("ab_start") == {}
 
 
 def test_structs_that_the_caller_provides(tmp_path):

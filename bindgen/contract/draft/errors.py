@@ -33,13 +33,14 @@ _ZERO_IS_GOOD = re.compile(
 )
 _ONE_IS_GOOD = re.compile(
     rf"(?<![-\w])(?:(?:1|true|non.?zero)\W+{_WHEN}succe"
-    r"|(?:0|zero|false) (?:on|for|upon) (?:an? )?(?:err|fail))",
+    r"|(?:0|zero|false) (?:on|for|upon) (?:an? )?(?:err|fail)|false in case of)",
     re.IGNORECASE,
 )
 _ANY_IS_BAD = re.compile(rf"non.?zero (?:error|(?:value )?{_WHEN}(?:error|fail))", re.IGNORECASE)
 _NEGATIVE = re.compile(r"(?<![\w)])-1\b|negative|< ?0|less than (?:0|zero)", re.IGNORECASE)
 _POSITIVE = re.compile(r"(?<![-\w])1\b|\b(?:positive|true|number of)\b|> ?0", re.IGNORECASE)
-_AMOUNT = re.compile(r"\b(?:number|count|length|size|index|position|amount|bytes|level)\b", re.IGNORECASE)
+_AMOUNT = re.compile(r"\b(?:number|count|length|size|index|position|amount|bytes|level|id)\b", re.IGNORECASE)
+_TESTS = ("iserror", "iserr", "failed")
 _ORDERS = v.among("cmp compare strcmp ncmp")
 _MESSAGE = re.compile(
     r"strerror|err(?:or)?_?(?:str|msg|message|name|text|desc)|_error$"
@@ -91,12 +92,12 @@ class Conventions:
     def _by_test(self, call: Call, sheet: Sheet) -> bool:
         """A function such as `is_error(code)` says which results of its parameter's type are failures."""
         for test in self._tests:
-            if (
-                test.params[0].type == call.result.type
-                and not call.has(("sizeof",))
-                and call.params
-                and test is not call
-            ):
+            tested, family = test.params[0].type, re.sub(r"(?i)is_?err.*|failed", "", test.name)
+            same = tested == call.result.type or (
+                call.name.startswith(family)
+                and set(c.alias_names(call.result.type)[:1]) & set(c.alias_names(tested))
+            )
+            if same and not call.has(("sizeof",)) and call.params and test is not call:
                 values = {"success": f"!{test.name}(result)", "keep_result": True}
                 self._use(
                     sheet,
@@ -154,7 +155,8 @@ class Conventions:
         if isinstance(integer, c.Bool) or (one and not zero):
             if not question and not call.has(_AMOUNTS - {"get"}) and (owes or one):
                 values = {"success": "result > 0", "keep_result": False}
-                self._use(sheet, "truth", values, "Comments say that 1 or true is success", None)
+                more = {"keep_result": True} if prose.saying(_AMOUNT, said) else {}
+                self._use(sheet, "truth", values, "Comments say that 1 or true is success", None, **more)
             return
         if not isinstance(integer, c.Int) or not integer.signed or integer.size < 4 or call.has(_ORDERS):
             return
@@ -164,7 +166,7 @@ class Conventions:
         )
         fails = coded or prose.saying(_FAILS, said)
         negative = prose.saying(_NEGATIVE, said) or (self._negative and not prose.saying(_ANY_IS_BAD, said))
-        silent = not c.alias_names(result) and not said and (good or self._negative)
+        silent = not c.alias_names(result) and not said and (self._negative or (good and not self._has_true))
         acts = silent and not question and (_gives(sheet) or (call.has(_ACTIONS) and not call.has(_AMOUNTS)))
         if question and integer.name == "int":
             sheet.guess(RESULT, "It is named as a question", boolean=True)
@@ -197,7 +199,17 @@ class Conventions:
 
     @cached_property
     def _good(self) -> Constant | None:
-        return next((each for each in self._codes if _OK.search(each.name) and each.value == 0), None)
+        """What plain integers give for success, and so no member of an enum that functions give."""
+        results = (c.resolved(each.result.type) for each in self._calls.values())
+        enums = {each.name for each in results if isinstance(each, c.EnumType)}
+        taken = {member for name in enums for member in self._header.enums[name].members}
+        good = next((each for each in self._codes if _OK.search(each.name) and each.value == 0), None)
+        return good if good and good.name not in taken else None
+
+    @cached_property
+    def _has_true(self) -> bool:
+        """Whether the library has a name for true, which its plain integers may then mean."""
+        return any(name.endswith("_TRUE") for name in self._header.constants)
 
     @cached_property
     def _codes(self) -> list[Constant]:
@@ -229,7 +241,9 @@ class Conventions:
     @cached_property
     def _tests(self) -> list[Call]:
         named = (
-            each for each in self._calls.values() if "".join(each.words) in ("iserror", "iserr", "failed")
+            each
+            for each in self._calls.values()
+            if "".join(v.parts(each.name)[1:]) in _TESTS or "".join(each.words) in _TESTS
         )
         return [each for each in named if len(each.params) == 1 and is_integer(each.params[0].type)]
 

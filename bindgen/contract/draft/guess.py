@@ -11,7 +11,7 @@ Values: TypeAlias = dict[str, Any]
 FUNCTION = -1
 RESULT = 0
 
-_OWNERSHIP_KEYS = ("owned", "borrowed", "static", "free", "consumed", "retained_by", "lifetime")
+_OWNERSHIP_KEYS = ("owned", "retain", "borrowed", "static", "free", "consumed", "retained_by", "lifetime")
 
 
 @dataclass(frozen=True)

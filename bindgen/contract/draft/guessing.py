@@ -86,7 +86,7 @@ def _guess_details(types: Types, call: Call, sheet: Sheet) -> None:
             continue
         struct = types.structs.of(value.target)
         explained = rule or types.handles.of(value.type) or (struct and value.const)
-        if not explained or rule.keys() & {"out", "inout", "consumed", "bytes", "length"}:
+        if not explained or rule.keys() & {"out", "inout", "consumed", "fixed", "bytes", "length"}:
             continue
         if any("_opt" in mark.name for mark in value.marks):
             sheet.amend(value.position, "An annotation says that it may be NULL", nullable=True)

@@ -13,6 +13,8 @@ from bindgen.model import ctype as c
 _STATES = v.among("state ctx context")
 _FILLERS = v.among("handle object obj ex all")
 _LINKS = v.among("parent next prev children owner")
+# What the first does to an existing object, the second undoes, and the object lives on.
+_UNDONE_BY = {"open": "close", "init": "close", "acquire": "release", "lock": "release", "claim": "release"}
 _MANY_KINDS = 5
 
 
@@ -71,9 +73,11 @@ class Handles:
                 elif given := self._note(given_type(value)):
                     given.givers.append((call, value))
         for each in self.pointed.values():
-            each.free = _destructor(survey, each)
+            each.free = _destructor(each)
             each.starter = _starter(each)
             each.retain = _retainer(each)
+            if not each.free:
+                each.free, each.retain = _put_and_get(each)
         self.found = {name: each for name, each in self.pointed.items() if self._is_handle(name, each)}
 
     def of(self, ctype: c.CType | None) -> Handle | None:
@@ -99,7 +103,7 @@ class Handles:
         return frozenset(found | ({"ref"} if "reference" in found else set()))
 
     def sections(self) -> list[Section]:
-        return [_section(each) for each in self.found.values()]
+        return [_section(each, self._survey.prefix) for each in self.found.values()]
 
     @cached_property
     def _made_from(self) -> dict[Handle, set[Handle]]:
@@ -160,13 +164,15 @@ def _alone(handle: Handle) -> list[Call]:
     return [call for call, _ in handle.takers if len(call.params) == 1]
 
 
-def _destructor(survey: Survey, handle: Handle) -> Call | None:
+def _destructor(handle: Handle) -> Call | None:
     """The function that takes only this type, and whose name adds nothing to a verb and the type's own."""
     made = [set(call.words) for call, _ in handle.givers if call.has(v.MAKES)]
     exact, paired = [], []
     for call in _alone(handle):
         verb = call.has(v.DESTRUCTORS)
-        if not verb or call.result.target or "__" in call.name or handle.alias(call.params[0].type):
+        if not verb or "__" in call.name or handle.alias(call.params[0].type):
+            continue
+        if call.result.target and not (verb == "unref" and _gives_its_own(call)):
             continue
         rest = set(handle.rest(call, frozenset([verb])))
         if not rest:
@@ -176,19 +182,20 @@ def _destructor(survey: Survey, handle: Handle) -> Call | None:
     if not exact and len({frozenset(handle.rest(each, frozenset(v.DESTRUCTORS))) for each in paired}) > 1:
         return None
 
-    # What `open` does to an existing object, `close` undoes, and the object lives on.
-    reopens = any(
-        call.has(("open",)) and value.position == 1
+    undoing = {
+        undoer
         for call, value in handle.takers
-        if not handle.rest(call, frozenset(["open"]))
-    )
+        for doer, undoer in _UNDONE_BY.items()
+        if value.position == 1 and call.has((doer,)) and not handle.rest(call, frozenset([doer]))
+        if not call.result.target
+    }
 
     def rank(call: Call) -> tuple[bool, bool, int, int]:
         verb = call.has(v.DESTRUCTORS)
         of_contents = verb == "dispose" and not handle.is_given
         return (
-            survey.is_deprecated(call),
-            reopens and verb == "close",
+            call.deprecated,
+            verb in undoing,
             -1 if of_contents else v.DESTRUCTORS.index(verb),
             len(call.name),
         )
@@ -199,13 +206,26 @@ def _destructor(survey: Survey, handle: Handle) -> Call | None:
 def _retainer(handle: Handle) -> Call | None:
     if not handle.free or not handle.free.has(("unref", "decref", "release", "free", "destroy")):
         return None
-    counting = (call for call in _alone(handle) if call.words[-1:] and call.words[-1] in v.RETAINS)
-    fitting = (
-        call
-        for call in counting
-        if not call.result.target or _identity(call.result.type) == _identity(call.params[0].type)
-    )
+    # Where the verb comes first, as in `ref_device`, only an `unref` shows that it is no noun.
+    anywhere = handle.free.has(("unref", "decref"))
+    counting = (call for call in _alone(handle) if v.RETAINS & set(call.words[0 if anywhere else -1 :]))
+    fitting = (call for call in counting if not call.result.target or _gives_its_own(call))
     return next((call for call in fitting if not handle.rest(call, v.RETAINS | {"up", "add", "inc"})), None)
+
+
+def _gives_its_own(call: Call) -> bool:
+    return _identity(call.result.type) == _identity(call.params[0].type)
+
+
+def _put_and_get(handle: Handle) -> tuple[Call | None, Call | None]:
+    """The pair that counts references as Linux does: `get` gives back its argument, and `put` drops it."""
+    named = {
+        call.words[-1]: call
+        for call in _alone(handle)
+        if call.words and not handle.rest(call, frozenset(call.words[-1:]))
+    }
+    put, get = named.get("put"), named.get("get")
+    return (put, get) if put and get and _gives_its_own(get) and not put.result.target else (None, None)
 
 
 def _starter(handle: Handle) -> Call | None:
@@ -217,19 +237,20 @@ def _starter(handle: Handle) -> Call | None:
     return next((call for call in starters if call.has(verbs) and not handle.rest(call, verbs)), None)
 
 
-def _section(handle: Handle) -> Section:
-    values: Values = {}
+def _section(handle: Handle, prefix: str) -> Section:
+    # Without the prefix, `foo_t` would be a class named `T`.
+    values: Values = {"name": prefix.rstrip("_").capitalize()} if handle.key == f"{prefix}t" else {}
     evidence = "Its fields are hidden" if handle.opaque else "The library hands out pointers to it"
     if handle.starter:
         values["allocated"], evidence = True, f"`{handle.starter.name}` prepares one that the caller provides"
     if handle.free:
         values["free"] = handle.free.name
-        evidence += f", and `{handle.free.has(v.DESTRUCTORS)}` names its destructor"
+        evidence += f", and `{handle.free.has((*v.DESTRUCTORS, 'put'))}` names its destructor"
     else:
         evidence += ", and no function is plainly its destructor"
     if handle.retain:
         values["retain"] = handle.retain.name
-        evidence += f"; `{handle.retain.words[-1]}` adds a reference"
+        evidence += f"; `{handle.retain.has(v.RETAINS) or 'get'}` adds a reference"
     return Section("handles", handle.key, values, evidence)
 
 

@@ -25,6 +25,13 @@ from bindgen.model import ctype as c
 _OUT = v.among("out output result res ret dst dest tgt")
 _IN = v.among("in input src source data key")
 _NOT_TEXT = v.among("data bytes buffer ptr pointer pos position")
+_FIRST_OF_MANY = "a struct that it points to may be the first of an array"
+_CODES = v.among("decode decompress convert unpack read render")
+_REMAINDERS = v.among("tail end endptr rest remainder")
+_ASKS = v.among("get next version size length count error status info open")
+# Verbs whose pointer to a number is as likely to be read, as a thread's or a key's is.
+_USES = v.among("set add update delete join") | v.FREES
+_NAMES_A_WAY = re.compile(r"\b(?:with|using|via|call\w*ing|call|use)\b|(?<!malloc)\(\)|[a-z]_free|[a-z]Free")
 _ARRAY = re.compile(r"\barray\b")
 _CONSTANT_TEXT = v.among("strerror errmsg version")
 # How often a library must do a thing for it to count as its habit.
@@ -35,14 +42,24 @@ _ARRAYS = v.among("array arr buf buffer vec vector matrix mat data list table va
 def guess_outputs(types: Types, call: Call, sheet: Sheet, paired: set[int]) -> None:
     loose = loose_lengths(call, paired)
     for value in call.params:
-        if not value.target or value.position in (*sheet.guesses, *paired) or types.handles.of(value.type):
+        if not value.target or value.position in (*sheet.guesses, *paired):
             continue
-        if types.structs.of(value.target):
+        if handle := types.handles.of(value.type):
+            if not handle.opaque and _is_counted(call, value, loose) and v.is_plural(value.name):
+                sheet.distrust(_FIRST_OF_MANY)
+        elif _is_optional_allocator(types, value):
+            sheet.guess(value.position, "A comment says that NULL is the default allocator", fixed="NULL")
+        elif _is_parallel(call, sheet, value):
+            if types.structs.of(value.target):
+                sheet.distrust(_FIRST_OF_MANY)
+        elif types.structs.of(value.target):
             _struct(types, call, sheet, value, loose)
         elif value.count or may_be_array(call, value, loose):
             continue
         elif is_number(value.target):
             _number(call, sheet, value)
+        elif is_character(pointee(value.target)) and value.words & _REMAINDERS and "bytes" in _keys(sheet):
+            sheet.guess(value.position, "It receives a place in an argument", out=True, skip=True)
         elif (
             pointee(value.target)
             and not value.const
@@ -52,6 +69,33 @@ def guess_outputs(types: Types, call: Call, sheet: Sheet, paired: set[int]) -> N
             _memory(types, call, sheet, value, {"out": True})
     if call.result.target and not types.handles.of(call.result.type):
         _memory(types, call, sheet, call.result, {})
+
+
+def _keys(sheet: Sheet) -> set[str]:
+    return {key for each in sheet.guesses.values() for key in each.values}
+
+
+def _is_optional_allocator(types: Types, value: Value) -> bool:
+    named = "allocator" in value.words and value.const and record_of(value.target)
+    return bool(named and not types.structs.of(value.target) and prose.saying(prose.NULLABLE, value.said))
+
+
+def _is_parallel(call: Call, sheet: Sheet, value: Value) -> bool:
+    """Whether it may share the length of an array of its own type, or hold the samples that one encodes."""
+    if not value.target or value.is_length or value.count or value.mark("Out", "Inout", "In"):
+        return False
+    own = c.resolved(value.target)
+    arrays = [each for each in call.params if sheet.values(each.position).keys() & {"length", "bytes"}]
+    samples = (isinstance(own, c.Float) or (isinstance(own, c.Int) and own.size == 2)) and call.has(_CODES)
+    return any(samples or (each.target and c.resolved(each.target) == own) for each in arrays)
+
+
+def _is_counted(call: Call, value: Value, loose: list[Value]) -> bool:
+    """Whether the next parameter may say how many there are."""
+    return any(
+        each in loose or (is_integer(each.type) and (v.is_plural(each.name) or value.words & {"ptr"}))
+        for each in call.params[value.position : value.position + 1]
+    )
 
 
 def is_marked_out(value: Value) -> bool:
@@ -65,7 +109,8 @@ def may_be_array(call: Call, value: Value, loose: list[Value]) -> bool:
     real = isinstance(c.resolved(value.target or c.Void()), c.Float)
     nested = pointee(value.target or c.Void()) is not None
     counting = prose.saying(re.compile(r"\b(?:number|count|length|size) of\b", re.IGNORECASE), value.said)
-    if counting or value.is_length or "total" in value.words:
+    code = value.words & {"error", "err"} and not real and not any(each.is_length for each in loose)
+    if counting or code or value.is_length or "total" in value.words:
         return False
     if v.is_plural(value.name):
         return True
@@ -73,7 +118,8 @@ def may_be_array(call: Call, value: Value, loose: list[Value]) -> bool:
         return bool(value.words & {"array", "argv", "list"} and loose) or bool(
             prose.saying(_ARRAY, value.said)
         )
-
+    if _is_counted(call, value, loose) or not (value.name or call.has(_ASKS)):
+        return True
     return bool(
         loose or value.words & _ARRAYS or prose.saying(prose.MANY, value.said) or (real and call.has(_ARRAYS))
     )
@@ -101,15 +147,19 @@ def _number(call: Call, sheet: Sheet, value: Value) -> None:
         not mark and (quote := prose.saying(prose.READ_AND_WRITTEN, value.said))
     ):
         sheet.guess(value.position, "The header says that C reads it and writes it", quote, inout=True)
-    elif (
-        mark
-        or not call.has(("set", "add", "update"))
-        or is_marked_out(value)
-        or prose.saying(prose.WRITTEN, value.said)
-    ):
+    elif not mark and not is_marked_out(value) and _is_changed(call, value):
+        sheet.guess(value.position, "C may read it or write it, so it is passed and returned", inout=True)
+    elif mark or not call.has(_USES) or is_marked_out(value) or prose.saying(prose.WRITTEN, value.said):
         sheet.guess(
             value.position, "A pointer to a number, with no length and not `const`, is written by C", out=True
         )
+
+
+def _is_changed(call: Call, value: Value) -> bool:
+    """A state, or a coordinate that is converted in place."""
+    real = isinstance(c.resolved(value.target or c.Void()), c.Float)
+    converts = call.has(("to", "transform")) and not any(is_number(each.type) for each in call.params)
+    return bool((value.words == {"state"} or (real and converts)) and not call.has(("get",)))
 
 
 def _struct(types: Types, call: Call, sheet: Sheet, value: Value, loose: list[Value]) -> None:
@@ -125,8 +175,11 @@ def _struct(types: Types, call: Call, sheet: Sheet, value: Value, loose: list[Va
         return
     beside = any(each.position == value.position + 1 or v.is_plural(value.name) for each in loose)
     many = beside or "array" in value.words or prose.saying(_ARRAY, value.said)
-    if many and struct.form != "slice" and not value.mark("In", "Out"):
-        sheet.distrust("a struct that it points to may be the first of an array")
+    counted = _is_counted(call, value, loose) and (beside or v.is_plural(value.name))
+    if (counted or (many and struct.form != "slice")) and not value.mark("In", "Out"):
+        sheet.distrust(_FIRST_OF_MANY)
+    elif value.const and record_of(call.result.target) == record_of(value.target):
+        sheet.distrust("it may step from the address of a struct, which would be a copy")
     elif value.const:
         return
     elif value.mark("Inout") or prose.saying(prose.READ_AND_WRITTEN, value.said):
@@ -148,10 +201,16 @@ def _is_only_written(types: Types, call: Call, value: Value) -> bool:
     """A pointer to a pointer may also be a cursor that C reads and advances."""
     if value.mark("Inout", "In") or prose.saying(prose.READ_AND_WRITTEN, value.said):
         return False
-    if is_marked_out(value) or prose.saying(prose.WRITTEN, value.said):
+    if is_marked_out(value) or _is_message(value) or prose.saying(prose.WRITTEN, value.said):
         return True
     return bool(types.handles.arguments(call)) and not call.has(
         v.KEEPS | v.MAY_FREE | {"parse", "decode", "read", "write", "convert"}
+    )
+
+
+def _is_message(value: Value) -> bool:
+    return is_character(pointee(value.target or c.Void())) and any(
+        each.startswith("err") for each in value.words
     )
 
 
@@ -160,6 +219,7 @@ def _memory(types: Types, call: Call, sheet: Sheet, value: Value, direction: Val
     given = given_type(value)
     target, struct = pointee(given), types.structs.of(pointee(given))
     sizes = [each for each in call.params if each.is_length and each.target and not each.const]
+    sizes = [] if value.position and _is_message(value) else sizes
     size = next((each for each in sizes if value.position in (RESULT, each.position - 1)), None)
     words = value.words if value.position else set(v.parts(call.name)[-1:])
     shape: Values
@@ -170,7 +230,7 @@ def _memory(types: Types, call: Call, sheet: Sheet, value: Value, direction: Val
     elif not value.position and is_byte(target) and (measure := _measurer(types, call)):
         shape = {"bytes": measure}
     elif is_text(given) or (is_byte(target) and not is_void(target) and "text" in words):
-        if sizes or words & _NOT_TEXT:
+        if sizes or (words & _NOT_TEXT and not (value.position and _is_message(value))):
             return
         shape = {"string": True}
     elif (
@@ -216,14 +276,33 @@ def _who_frees(types: Types, call: Call, sheet: Sheet, value: Value, values: Val
             **values,
             free=named[0].removeprefix("__builtin_"),
         )
+    elif slot and _is_message(value) and owed not in value.said:
+        evidence = "It is copied at once. If it is the caller's, it leaks until `free` names a function"
+        sheet.guess(slot, evidence, **values, copied=True)
     else:
         general = [
             name
             for name, each in types.survey.calls.items()
             if each.words == ("free",) and _frees_memory(types, name, "")
         ]
+        if general and not lent and _is_plainly_owed(call, value, owed):
+            evidence = (
+                f"A comment says that the caller frees it, and `{general[0]}` frees the library's memory"
+            )
+            sheet.guess(slot, evidence, owed, **values, free=general[0])
+            return
         sheet.guess(slot, "It may be the caller's to free", owed, **values, free=next(iter(general), "free"))
         sheet.distrust("nothing says which function frees the memory that it gives, if any", owed)
+
+
+def _is_plainly_owed(call: Call, value: Value, owed: str) -> bool:
+    """Whether a sentence is about this value, names no way to free it, and cannot depend on a flag."""
+    own = owed in value.said or (
+        not value.position
+        and not any(pointee(each.target or c.Void()) and not _is_message(each) for each in call.params)
+    )
+    flags = any(each.words & {"flags", "flag", "mode"} for each in call.params)
+    return bool(owed and own) and not (flags or is_const(given_type(value)) or _NAMES_A_WAY.search(owed))
 
 
 def _frees_memory(types: Types, name: str, sentence: str) -> bool:

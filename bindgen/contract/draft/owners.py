@@ -13,11 +13,11 @@ from bindgen.contract.draft.types import Types
 
 _FINDS = v.among("get peek find current first last next prev parent owner root default global shared cached")
 _LOADS = v.among("load connect connectdb read decode")
+_ENDS = (v.FREES - {"unmap"}) | frozenset(v.DESTRUCTORS)
 _HABIT = 3
 _UNKNOWN_OWNER = "nothing shows for certain who owns the handle that it gives"
 _JOINS = v.among("add append prepend insert attach child push register intern")
 _WRAPS = v.among("from wrap with adopt take own steal move")
-_WRAPPED = v.among("stream source io bio file buffer buf reader writer backend sink input output socket")
 _VIEWS = v.among("iterator iter cursor view slice")
 _SHRINKS = v.among("remove clear delete reset erase pop resize insert add append push set put")
 _RETAINED = (
@@ -60,6 +60,11 @@ def _given(types: Types, call: Call, sheet: Sheet, value: Value, handle: Handle,
     verb = call.has(v.MAKES) or (not arguments and call.has(_LOADS))
     habit = "" if owed or verb or mark or lent else _habit(types, call, handle)
     if not (owed or verb or mark or habit) or (lent and not owed):
+        if handle.retain and call.has(("get", "peek")) and len(arguments) == 1 and _is_plain(value, handle):
+            evidence = "It gets one that may be another's, so a reference is added"
+            values = {**values, "retain": True, "nullable": True, **_parents(types, call)}
+            sheet.guess(value.position, evidence, lent, **values)
+            return
         if lent or call.has(_FINDS) or value.position == RESULT:
             sheet.distrust(_UNKNOWN_OWNER, lent)
             _borrowed(types, call, sheet, value, values, lent)
@@ -87,13 +92,26 @@ def _given(types: Types, call: Call, sheet: Sheet, value: Value, handle: Handle,
         sheet.distrust("its comment also says that the handle is not the caller's", lent)
     elif freers and handle.free.name not in freers:
         sheet.distrust("the header names another function to free the handle that it gives", owed)
-    elif value.mark("Inout", "In") or (value.position and prose.saying(prose.READ_AND_WRITTEN, value.said)):
+    elif _is_read(value):
         sheet.distrust("it may read, free or replace the handle that it is pointed to")
     elif not freers and handle.alias(given_type(value)):
         sheet.distrust("the handle that it makes may have another destructor")
+    elif value.position == RESULT and _is_filled_in(types, call, handle) and not mark:
+        sheet.distrust("it may give back one of its arguments")
     elif not (owed or mark):
         _check_name(types, call, sheet, handle, habitual=bool(habit))
     _check_arguments(types, call, sheet, handle)
+
+
+def _is_read(value: Value) -> bool:
+    said = value.position and prose.saying(prose.READ_AND_WRITTEN, value.said)
+    return bool(said or value.mark("Inout", "In"))
+
+
+def _is_plain(value: Value, handle: Handle) -> bool:
+    """Whether it is one handle that C gives, under the type's own name."""
+    many = prose.saying(prose.MANY, value.said) and not handle.opaque
+    return not (many or _is_read(value) or handle.alias(given_type(value)))
 
 
 def _parents(types: Types, call: Call) -> Values:
@@ -102,10 +120,19 @@ def _parents(types: Types, call: Call) -> Values:
     return {"depends_on": names if len(names) > 1 else names[0]} if names else {}
 
 
+def _is_filled_in(types: Types, call: Call, handle: Handle) -> bool:
+    """As `strcpy` does, a function that writes to a handle from something else may return that handle."""
+    same = any(other is handle and not value.const for value, other in types.handles.arguments(call))
+    return same and bool(call.has(v.COPIES)) and sum(1 for each in call.params if each.target) > 1
+
+
 def _stands_alone(types: Types, handle: Handle) -> bool:
     """Whether no handle of this type can have a parent, which its copy would share."""
     parents = (other for call, _ in handle.givers for _, other in types.handles.arguments(call))
-    return not handle.linked and all(other is handle or not other.givers for other in parents)
+    buffers = any(each.is_length for call, _ in handle.givers if call.has(v.EAGER) for each in call.params)
+    return not (handle.linked or (buffers and not handle.retain)) and all(
+        other is handle or not other.givers for other in parents
+    )
 
 
 def _check_name(types: Types, call: Call, sheet: Sheet, handle: Handle, *, habitual: bool) -> None:
@@ -114,15 +141,19 @@ def _check_name(types: Types, call: Call, sheet: Sheet, handle: Handle, *, habit
     arguments = types.handles.arguments(call)
     same = any(other is handle and not value.const for value, other in arguments)
     held = handle.linked or any(handle.tag in other.links for _, other in arguments)
-    siblings = [each for each, _ in handle.takers if each is not handle.free and each.has(v.FREES)]
+    siblings = [each for each, _ in handle.takers if each is not handle.free and each.has(_ENDS)]
+    # An `init` that is not named for what it gives prepares its first argument, and shows a part of that.
+    shows = call.has(v.MAKES) in v.STARTS and set(v.parts(call.name)[1:]) <= set(
+        handle.rest(call, frozenset())
+    )
     family = set(handle.rest(call, v.MAKES))
-    own_destructor = any(family and set(handle.rest(each, v.FREES)) == family for each in siblings)
+    own_destructor = any(family and set(handle.rest(each, _ENDS)) == family for each in siblings)
     converts = not habitual and not call.has((v.MAKES - {"from"}) | _LOADS)
     if _gives_several(types, call) or call.has(_FINDS - {"default"}):
         sheet.distrust("its name suggests both a new handle and one that exists")
-    elif arguments and (call.has(_JOINS) or held or (same and not call.has(v.COPIES))):
+    elif arguments and (call.has(_JOINS) or held or shows or (same and not call.has(v.COPIES))):
         sheet.distrust("the handle that it makes may belong to one of its arguments")
-    elif own_destructor or not set(handle.rest(handle.free, frozenset(v.DESTRUCTORS))) <= set(call.words):
+    elif own_destructor or not set(handle.rest(handle.free, _ENDS | {"put"})) <= set(call.words):
         sheet.distrust("the handle that it makes may have another destructor")
     elif converts and (not any(each.const for each in call.params) or (call.result.target and arguments)):
         sheet.distrust("it may look up a handle that exists")
@@ -140,7 +171,7 @@ def _check_arguments(types: Types, call: Call, sheet: Sheet, made: Handle) -> No
         elif (
             not value.const
             and handle.free
-            and (len(arguments) > 1 or call.has(_WRAPS) or handle.words & _WRAPPED)
+            and (len(arguments) > 1 or call.has(_WRAPS) or handle.words & v.STREAMS)
         ):
             sheet.distrust("the handle that it makes may take over one of its arguments")
 

@@ -24,7 +24,7 @@ CALLER_FREES = _phrases(
     rf"(?:responsible for|(?:responsibility|up to) (?:\w+ ){{0,3}}to) (?:freeing|releasing|closing|{_FREE})",
     rf"(?:call|use) \W?\w*{_FREE}\w*\W* (?:on it |to {_FREE}|when)",
     rf"{_FREE} (?:it |them |this |the \w+ )?(?:after use )?(?:with|using|by calling|via)\b",
-    r"newly[ -]allocated|new reference(?: to\b|\W*$)|transfer full",
+    r"new(?:ly)?[ -]allocated|malloc(?:\(\)|')?ed\b|new reference(?: to\b|\W*$)|transfer full",
 )
 NEGATED = _phrases(_NOT)
 BORROWED = _phrases(
@@ -33,13 +33,14 @@ BORROWED = _phrases(
     rf"owned internally|belongs to (?!the {_CALLER})|borrowed|weak (?:pointer|reference)|transfer none",
     r"(?:valid|lives?) (?:only )?(?:until|as long as|for the life|while)|only valid",
     r"internal (?:pointer|buffer|data\b|storage)|static(?:ally)?\b|thread.local|singleton",
+    r"\w*no_?copy\b|no (?:memory )?allocations?\b",
     rf"automatically {_FREED}|(?<!must be )(?<!should be ){_FREED} (?:automatically|when the)",
     r"(?<!caller )(?<!user )(?:owns|keeps|retains) (?:it\b|the (?:returned|result|new)|ownership)",
 )
 TAKES_OVER = _phrases(
     r"(?<!caller )(?:takes?|taking|assumes?|transfers?|acquires?|passes|gives? up) (?:over |the )*ownership",
     r"ownership (?:\S+ ){0,6}?(?:transferred|passe[sd]|taken|moves)",
-    r"takes over|steals?\b|stolen|consumes\b|adopts\b|now owns",
+    r"takes over|steals?\b|stolen|consumes\b(?! (?:\S+ ){0,2}(?:block|input|bytes|data))|adopts\b|now owns",
     rf"(?:is|are|will be|becomes?) (?:then |now )?(?:consumed(?: on| even|\W*$)|owned by (?!the {_CALLER}))",
 )
 FREES_IT = _phrases(
@@ -79,7 +80,9 @@ WRITTEN = _phrases(
     r"(?:to|will|which|that) (?:store|receive|hold|fill|populate|write|return|contain)",
     r"(?:pointer|location|place|address) (?:\w+ ){0,2}?(?:where|in which|into which)",
 )
-READ_AND_WRITTEN = _phrases(r"in\W{0,3}out\b|(?:on|upon) (?:entry|input)|(?:is|be) (?:updated|advanced)")
+READ_AND_WRITTEN = _phrases(
+    r"in\W{0,3}out\b|(?:on|upon) (?:entry|input)|(?:is|be) (?:updated|advanced|modified)"
+)
 MANY = _phrases(r"arrays?\b|list of|vector|buffer|elements|at least \d|matrix")
 DURING_CALL = _phrases(
     r"(?:for|on|with|over) (?:each|every|all)\b|before (?:\w+ ){1,2}returns",

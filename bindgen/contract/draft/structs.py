@@ -1,5 +1,6 @@
 """Structs that are copied: plain values, records with text, slices, cursors and options."""
 
+import re
 from dataclasses import dataclass
 
 from bindgen.contract.draft import vocabulary as v
@@ -13,6 +14,7 @@ from bindgen.contract.draft.survey import (
     is_character,
     is_integer,
     is_number,
+    is_void,
     pointee,
     record_of,
 )
@@ -22,6 +24,9 @@ from bindgen.model.header import Field, Record
 
 _TEXT = v.among("str string text name")
 _POSITIONS = ("pos", "position", "offset")
+# Standard structs that only start the real one, which is longer.
+_PREFIXES = ("sockaddr",)
+_ADDRESS = re.compile(r"(?i)addr(?:ess)?$")
 _UNUSED = v.among("reserved asize alloc allocated capacity cap")
 
 
@@ -70,7 +75,7 @@ class Structs:
         if not record.layout or record.union or record.name in self._handles.found:
             return None
         fields = list(record.layout.fields)
-        if not fields or not all(each.name for each in fields):
+        if not fields or not all(each.name for each in fields) or record.name in _PREFIXES:
             return None
         key = self._names.get(record.name, record.name)
         pointed = self._handles.pointed.get(record.name)
@@ -127,6 +132,8 @@ class Structs:
                     or (inner and inner.form in ("plain", "record") and not inner.implicit)
                 ):
                     return None
+            elif each.name.startswith("_") or (_ADDRESS.search(each.name) and is_void(target)):
+                return None  # It is private, or only says where something is.
             elif length := self._length(record, each, fields):
                 inner = self.of(target)
                 if is_byte(target):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -119,6 +119,7 @@ class Call:
     params: list[Value]
     doc: prose.Doc
     mentioned: list[str] = field(default_factory=list)
+    deprecated: bool = False
 
     def has(self, wanted: Iterable[str]) -> str:
         """The first word of its name that is one of these."""
@@ -167,13 +168,10 @@ class Survey:
         result = Value(0, "", signature.result, doc.returns, own.marks)
         return Call(name, self.words(name), result, params, doc, self._mentions.get(name, []))
 
-    def is_deprecated(self, call: Call) -> bool:
-        function = self.header.functions[call.name]
-        said = f"{Path(function.location.file).stem} {function.doc}".lower()
-        return function.deprecated is not None or "deprecated" in said
-
     def _function(self, function: Function) -> Call:
-        return self.call(function.name, function.type, function.doc, self.annotations.of_function(function))
+        call = self.call(function.name, function.type, function.doc, self.annotations.of_function(function))
+        said = f"{Path(function.location.file).stem} {function.doc}".lower()
+        return replace(call, deprecated=function.deprecated is not None or "deprecated" in said)
 
 
 def _marks_at(marks: tuple[Mark, ...], position: int) -> Iterable[Mark]:

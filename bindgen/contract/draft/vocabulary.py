@@ -25,6 +25,9 @@ MAY_FREE |= among("shutdown quit exit put remove unlink detach join disconnect f
 EMPTIES = among("clear reset")
 RETAINS = among("ref retain incref addref upref reference")
 COPIES = among("dup duplicate clone copy")
+STARTS = among("init initialize")
+# Verbs of constructors that nearly always finish with their input before they return.
+EAGER = among("parse compile decode deserialize unpack load")
 MAKES = COPIES | among("new create open alloc allocate make init initialize parse compile prepare from")
 KEEPS = among("set add attach append prepend insert push register ref use bind link replace put adopt give")
 KEEPS |= among("take install assign connect move swap init begin start enqueue queue submit async subscribe")
@@ -32,6 +35,7 @@ KEEPS |= among("store watch listen schedule post defer wrap chain setup configur
 SHARES = among("static nocopy borrow borrowed ref reference const literal view alias external inplace wrap")
 READS = among("cmp compare equal equals eq is has contains matches using find count get size print")
 READS |= among("dump hash check verify validate format write to")
+STREAMS = among("stream source io bio file buffer buf reader writer backend sink input output socket")
 CONTEXTS = among("context ctx env environment db database repository repo connection conn session engine")
 CONTEXTS |= among("client instance device runtime library vm loop pool store display")
 
@@ -39,6 +43,7 @@ _LENGTH = re.compile(r"(.*?)_?(?:len|length|size|sz|count|cnt|capacity|cap|bytes
 _COUNT = re.compile(
     r"(?:n|nb|num|number_of|cb|cch|count|len|size|max)(?:_(.*))?|n(?=[a-z]+s$|byte|elem|mem)(.*)"
 )
+_CODE = re.compile(r"(?:err|error|sig|signal|seq|line)_?num$")
 _GLUED = re.compile(
     r"(?!re(?:open|new|set)|de(?:alloc|init)|realloc|uninit|unset|offset|setup|setting|loader|loaded|freeze|closest|duplicate)"
     r"(?:(.*?)(close|free|destroy|open|dup|finish|clear|cleanup)|(free|destroy|dup|create|get)(.{3,})|(set|load)([a-z]+))"
@@ -59,8 +64,10 @@ def parts(name: str) -> tuple[str, ...]:
 def measured(name: str) -> str | None:
     """What a name is the length of: `src` for `srcSize`, nothing for `len`, and None if it is no length."""
     snake = "_".join(words(name)).rstrip("0123456789")
+    if _CODE.search(snake):
+        return None
     if found := _LENGTH.fullmatch(snake) or _COUNT.fullmatch(snake):
-        return next(filter(None, found.groups()), "").replace("_", "")
+        return re.sub(r"[_\d]", "", next(filter(None, found.groups()), ""))
     return "" if snake == "argc" else None
 
 
