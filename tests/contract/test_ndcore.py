@@ -22,7 +22,8 @@ nd_status nd_linalg_expm(const nd_array *x, nd_array **out);
 def api(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ndcore")
     shutil.copytree(ROOT / "c_api/include", folder / "include")
-    shutil.copy(ROOT / "c_api/bindgen.toml", folder)
+    for name in ("bindgen.toml", "LICENSE"):
+        shutil.copy(ROOT / "c_api" / name, folder)
     header = folder / "include/ndcore.h"
     header.write_text(header.read_text("utf-8") + ADDED)
     return bind_file(folder / "bindgen.toml")

@@ -82,7 +82,7 @@ def test_a_problem_names_its_target(tmp_path):
 def test_without_the_cross_extra_the_message_names_it(tmp_path, monkeypatch):
     monkeypatch.setattr(platform, "find_spec", lambda _: None)
     for rules in (TWO, 'targets = ["macos-arm64"]'):
-        with pytest.raises(BindgenError, match=r"bindgen\[cross\]"):
+        with pytest.raises(BindgenError, match=r"pip install '\.\[cross\]'"):
             rows(contract(tmp_path, "#include <mach/mach_time.h>\n", rules))
     assert [each.path for each in bindgen.doctor("python") if "cross" in each.name] == [None]
 
