@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from bindgen.compiler.emit.scalars import string
 from bindgen.compiler.script import sources, state
 from bindgen.compiler.script.boundary import names
 from bindgen.compiler.script.boundary.errors import ROOT
@@ -14,6 +13,7 @@ from bindgen.compiler.script.boundary.ops import Packed, packed_ops
 from bindgen.compiler.script.boundary.portability import refuse_local_paths
 from bindgen.compiler.script.boundary.renaming import renamed
 from bindgen.compiler.script.boundary.signature import signature
+from bindgen.compiler.script.values import c_string
 from bindgen.templating import render
 
 MAX_EMBEDDED = 256 << 10
@@ -28,7 +28,7 @@ class _View:
     state: bytes
     ops: Sequence[tuple[int, Packed]]
 
-    comment, toml, string = staticmethod(names.comment), staticmethod(names.toml), staticmethod(string)
+    comment, toml, string = staticmethod(names.comment), staticmethod(names.toml), staticmethod(c_string)
 
     @property
     def state_file(self) -> str | None:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from bindgen.compiler.emit.signature import RESERVED
+from bindgen.compiler.reserved import RESERVED
 
 _LONGEST = 80
 # What the interface's own declarations, the contract's expressions, and the runtime use.
