@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -65,14 +66,23 @@ def build(
     install: bool,
     progress: Progress | None = None,
 ) -> dict[str, Built]:
-    """Builds each language's package in `scratch`, which is laid out as OUT is."""
+    """Builds each language's package in `scratch`, which is laid out as OUT is.
+
+    Each waits only for those that it needs, so Maven and Cargo run side by side.
+    """
     library = plan.api.library
     natives = build_targets(plan, scratch / "native", progress)
-    built: dict[str, Built] = {}
-    for language in languages:
+    started: dict[str, Future[Built]] = {}
+
+    def build_one(language: Language) -> Built:
+        needed = {name: started[name].result() for name in language.needs}
         write_tree(scratch, projects[language.name])
-        needed = {name: built[name] for name in language.needs}
-        built[language.name] = language.build(Job(library, scratch / language.name, natives, needed, install))
+        return language.build(Job(library, scratch / language.name, natives, needed, install))
+
+    with ThreadPoolExecutor(len(languages)) as pool:
+        for language in languages:
+            started[language.name] = pool.submit(build_one, language)
+    built = {name: each.result() for name, each in started.items()}
     # What concerns every language is said once.
     last = languages[-1].name
     return built | {last: replace(built[last], notes=(*built[last].notes, *shortfalls(plan, natives)))}
