@@ -109,7 +109,7 @@ def package_source(
         result.out / "dist" / file.name for each in packages.values() for file in each.artifacts
     )
     notes = tuple(note for each in packages.values() for note in each.notes)
-    return replace(result, artifacts=artifacts, notes=notes + kept)
+    return replace(result, artifacts=artifacts, notes=notes + kept + source.library_notes())
 
 
 def inspect(

@@ -14,11 +14,11 @@ from bindgen.api.source import Source, StrPath
 from bindgen.build.languages import select
 from bindgen.build.output import check_output, reporting_file_errors, write_output, write_tree
 from bindgen.build.tools import require
-from bindgen.model.problems import BindgenError, Problem, installing
+from bindgen.model.problems import BindgenError, Location, Problem, installing
 
 FOLDER = "c"
 
-_SCRIPT = re.compile(r"(?P<file>.*\.py)(:(?P<entries>[^:/]*))?", re.DOTALL)
+_SCRIPT = re.compile(r"(?P<file>.*\.py)(:+(?P<entries>[^:/]*))?", re.DOTALL | re.IGNORECASE)
 _Shapes = Mapping[str, int | Sequence[int | str]]
 
 # Its header would hide one of C's own, or its symbols would be the runtime's.
@@ -43,7 +43,11 @@ def compile(
     `shape` gives the size of a model's dimension, or the shape of an input, by its name.
     """
     path, folder, languages = Path(source), Path(out), select(lang) if lang else ()
-    script = None if path.suffix != ".py" and path.is_file() else _SCRIPT.fullmatch(str(path))
+    script = None if path.suffix.lower() != ".py" and path.is_file() else _SCRIPT.fullmatch(str(path))
+    if not script and (path.is_dir() or not path.exists()):
+        cause = f"cannot read the model or pipeline: {'it is a folder' if path.is_dir() else 'no such file'}"
+        fix = "give the path of a model, or of a Python file with an entry, as in pipeline.py:predict"
+        raise BindgenError(Problem(cause, fix, Location(str(path))))
     name = bundle_name(name, Path(script["file"]).stem) if script else bundle_name(name, path.stem, "model")
     require(*(tool for language in languages for tool in language.tools if not tool.optional))
     if not script:
@@ -55,8 +59,10 @@ def compile(
         bundled = _compile_python(Path(script["file"]), re.findall(r"[^,\s]+", script["entries"] or ""), name)
     files = {f"{FOLDER}/{file}": text for file, text in bundled.items()}
     if not languages:
-        kept = kept_notes(write_output(folder, {FOLDER: files}))
-        return Result(str(path), folder, (FOLDER,), tuple(files), (), notes=kept)
+        notes = kept_notes(write_output(folder, {FOLDER: files}))
+        if install:
+            notes += ("there is no jar to install without --lang, such as --lang java",)
+        return Result(str(path), folder, (FOLDER,), tuple(files), (), notes=notes)
     check_output(folder, {FOLDER: files})
     with reporting_file_errors(folder), tempfile.TemporaryDirectory(prefix="bindgen-") as scratch:
         write_tree(Path(scratch), files)

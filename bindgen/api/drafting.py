@@ -72,8 +72,9 @@ def init(
         rows = declarations(lower(drafted.api))
         if drafted.text:
             _write(path, _extended(before, drafted.text, path))
+    notes = drafted.notes + (source.library_notes() if created and not pkg_config else ())
     return Draft(
-        path, created, bool(drafted.text), drafted.added, drafted.doubted, rows, drafted.stale, drafted.notes
+        path, created, bool(drafted.text), drafted.added, drafted.doubted, rows, drafted.stale, notes
     )
 
 

@@ -1,7 +1,9 @@
 """What the user's SOURCE arguments mean."""
 
 import os
+import re
 from collections.abc import Sequence
+from ctypes.util import find_library
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
@@ -9,7 +11,7 @@ from typing import TypeAlias
 from bindgen import contract as contracts
 from bindgen.build import core
 from bindgen.contract import Contract
-from bindgen.model.problems import BindgenError, Problem
+from bindgen.model.problems import BindgenError, Location, Problem
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -50,12 +52,24 @@ class Source:
             contract = _amended(contracts.load(file), library, include_dirs, tuple(self.defines))
         else:
             headers = [os.fspath(path) for path in self.paths]
+            for header in headers:
+                _check_header(header, include_dirs)
             contract = contracts.from_headers(
                 headers, name=self.name, library=library, include_dirs=include_dirs, defines=self.defines
             )
         binary = contract.library.binary
         binary = replace(binary, bundle=binary.bundle + _absolute(self.bundle))
         return replace(contract, library=replace(contract.library, binary=binary))
+
+    def library_notes(self) -> tuple[str, ...]:
+        """Warns if the library's name is only guessed from a header's, and none here has it."""
+        if self.library or self.bundle or self._contract_file():
+            return ()
+        guess = self.read().library.binary.library
+        if find_library(guess):
+            return ()
+        fix = "If it has another name, give --library, or `library` in the contract"
+        return (f"the library is taken to be `{guess}`, and none of that name is installed. {fix}",)
 
     def _is_ndcore(self) -> bool:
         """A contract of the user's own comes first, in a folder called ndcore too."""
@@ -76,6 +90,16 @@ class Source:
             fix = "leave it out, or change `name` in the contract"
             raise BindgenError(Problem("--name is for headers, and a contract has a name of its own", fix))
         return paths[0] / CONTRACT_FILE if paths[0].is_dir() else paths[0]
+
+
+def _check_header(header: str, include_dirs: Sequence[Path]) -> None:
+    """Whatever is no contract is taken for a header, so these slips would be reported as faults in C."""
+    if re.search(r"\.(onnx|graph|py(:[^/]*)?)$", header, re.IGNORECASE):
+        cause, fix = "a model or a Python file is no header or contract", "give it to `bindgen compile`"
+        raise BindgenError(Problem(cause, fix, Location(header)))
+    if not Path(header).suffix and not any(Path(each, header).exists() for each in (Path(), *include_dirs)):
+        fix = "check the path. A header's name needs its .h"
+        raise BindgenError(Problem("there is no such file or folder", fix, Location(header)))
 
 
 def _absolute(paths: Sequence[StrPath]) -> tuple[Path, ...]:

@@ -1,15 +1,15 @@
 """`doctor`."""
 
+import sysconfig
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 from bindgen.build import core
 from bindgen.build.languages import select
-from bindgen.build.tools import C_COMPILER, CMAKE, Tool
+from bindgen.build.tools import C_COMPILER, CMAKE, Tool, installed
 from bindgen.build.zig import ZIG
-from bindgen.model.problems import BindgenError
+from bindgen.model.problems import BindgenError, installing
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +23,23 @@ class Toolchain:
     optional: bool
 
 
-def _libclang() -> Path | None:
-    spec = find_spec("clang")
-    return Path(spec.origin).parent if spec and spec.origin else None
+def _python_headers() -> Path | None:
+    folder = Path(sysconfig.get_path("include"))
+    return folder if (folder / "Python.h").exists() else None
 
 
-_LIBCLANG = Tool("libclang", "read headers", "pip install libclang-ng", _libclang)
+_LIBCLANG = Tool("libclang", "read headers", "pip install libclang-ng", installed("clang"))
+_OF_THE_COMPILERS = (
+    Tool("the `onnx` extra", "compile models and ops", installing("onnx"), installed("onnx"), optional=True),
+    Tool(
+        "Python's headers",
+        "use `script`, `trace` and ops",
+        "install them (Debian: apt install python3-dev)",
+        _python_headers,
+        optional=True,
+    ),
+    Tool("cffi", "use `load`, and verify Python", "pip install cffi", installed("cffi"), optional=True),
+)
 
 
 def doctor(lang: str | Iterable[str] = "all") -> tuple[Toolchain, ...]:
@@ -40,6 +51,7 @@ def doctor(lang: str | Iterable[str] = "all") -> tuple[Toolchain, ...]:
         core.CXX_COMPILER,
         core.EXTRA,
         ZIG,
+        *_OF_THE_COMPILERS,
         *(tool for language in select(lang) for tool in language.tools),
     )
     return tuple(map(_examined, dict.fromkeys(tools)))

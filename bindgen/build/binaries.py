@@ -36,10 +36,10 @@ def read_library(file: Path) -> list[SharedLibrary]:
         with file.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
             return list(_libraries(_Bytes(data)))
     except OSError as error:
-        cause = f"cannot read the library to bundle: {error.strerror}"
+        cause, fix = f"cannot read the library to bundle: {error.strerror}", "check the path"
     except (ValueError, IndexError, OverflowError, struct.error):
-        cause = "the file to bundle is not a shared library"
-    raise BindgenError(Problem(cause, _FIX, Location(str(file))))
+        cause, fix = "the file to bundle is not a shared library", _FIX
+    raise BindgenError(Problem(cause, fix, Location(str(file))))
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ import subprocess
 import sysconfig
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeAlias
 
@@ -58,6 +59,11 @@ def on_path(*programs: str) -> Callable[[], Path | None]:
 def beside_python(program: str) -> Callable[[], Path | None]:
     """A `Tool.find` that prefers the copy in this Python's environment, which need not be on PATH."""
     return lambda: _first_on_path((str(Path(sysconfig.get_path("scripts"), program)), program))
+
+
+def installed(package: str) -> Callable[[], Path | None]:
+    """A `Tool.find` for a Python package, which it does not import."""
+    return lambda: Path(spec.origin).parent if (spec := find_spec(package)) and spec.origin else None
 
 
 def _first_on_path(programs: Iterable[str]) -> Path | None:

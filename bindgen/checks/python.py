@@ -3,26 +3,19 @@
 import json
 import sys
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 from bindgen.backends.python.naming import package_name
 from bindgen.backends.python.project import package_folder
 from bindgen.backends.python.raw.spelling import record_name
 from bindgen.build.native import runs_here
-from bindgen.build.tools import Tool, run
+from bindgen.build.tools import Tool, installed, run
 from bindgen.checks.checklist import Answers, Difference, Item, answers, room
 from bindgen.checks.probing import PROBES, REGENERATE, copy_sources
 from bindgen.lower import Plan
 from bindgen.model.header import Header, Target
 
-
-def _cffi() -> Path | None:
-    spec = find_spec("cffi")
-    return Path(spec.origin).parent if spec and spec.origin else None
-
-
-TOOLS = (Tool("cffi", "run a Python package", "pip install cffi", _cffi),)
+TOOLS = (Tool("cffi", "run a Python package", "pip install cffi", installed("cffi")),)
 
 
 def ask(plan: Plan, items: Sequence[Item], project: Path, folder: Path) -> tuple[Answers, list[Difference]]:

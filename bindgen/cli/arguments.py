@@ -1,12 +1,31 @@
 """The commands and their flags. Defaults live in the API, so a flag that is not given is left out."""
 
 import argparse
+from typing import Any
 
 from bindgen import __version__
 from bindgen.build.languages import LANGUAGES
 from bindgen.cli import comparing, compiling, drafting
 
 _LANGUAGES = f"a comma list of {', '.join(language.name for language in LANGUAGES)}, or all"
+
+
+class _Command(argparse.ArgumentParser):
+    """Refuses a stray argument itself, so that the usage shown is the command's and has its flags."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        options, stray = super().parse_known_args(args, namespace)
+        if stray:
+            self.error(f"unrecognized arguments: {' '.join(stray)}")
+        return options, stray
+
+
+class _CommaList(argparse.Action):
+    """Adds to the list when the flag is repeated."""
+
+    def __call__(self, parser: object, namespace: object, values: object, flag: object = None) -> None:
+        earlier = getattr(namespace, self.dest, None)
+        setattr(namespace, self.dest, f"{earlier},{values}" if earlier else values)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -17,7 +36,7 @@ def parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     root.add_argument("--version", action="version", version=f"bindgen {__version__}")
-    commands = root.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    commands = root.add_subparsers(dest="command", metavar="COMMAND", required=True, parser_class=_Command)
 
     def command(name: str, purpose: str) -> argparse.ArgumentParser:
         return commands.add_parser(
@@ -68,7 +87,9 @@ def parser() -> argparse.ArgumentParser:
     _add_output(compile_, "none")
 
     doctor = command("doctor", "list the toolchains found, and how to get those missing")
-    doctor.add_argument("--lang", help=f"exit 2 unless these can be packaged: {_LANGUAGES}")
+    doctor.add_argument(
+        "--lang", action=_CommaList, help=f"exit 2 unless these can be packaged: {_LANGUAGES}"
+    )
     return root
 
 
@@ -92,5 +113,5 @@ def _add_preprocessor(command: argparse.ArgumentParser) -> None:
 
 
 def _add_output(command: argparse.ArgumentParser, default: str = "java") -> None:
-    command.add_argument("--lang", help=f"{_LANGUAGES} (default: {default})")
+    command.add_argument("--lang", action=_CommaList, help=f"{_LANGUAGES} (default: {default})")
     command.add_argument("--out", help="the output folder (default: bindings)")

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from bindgen import init, package
 from tests.cli.tally import CONTRACT, HEADER, snapshot
 from tests.support import ROOT
 from tests.support.java import write_files
@@ -53,6 +54,11 @@ def test_bad_file(generated, files, expected):
         ("generate absent.h", "absent.h"),
         ("generate absent.toml", "absent.toml"),
         ("inspect absent.toml", "absent.toml"),
+        ("generate examples/absent", "no such file or folder"),
+        ("package model.onnx", "bindgen compile"),
+        ("package job.py:predict", "bindgen compile"),
+        ("compile job:predict", "pipeline.py:predict"),
+        ("generate --lang cobol --lang java", "cobol"),
         ("generate bindgen.toml tally.h", "cannot be combined"),
         ("generate --name other", "--name"),
         ("generate tally.h --name 9/x", "9/x"),
@@ -74,7 +80,23 @@ def test_a_name_with_no_source(tmp_path):
 
 @pytest.mark.parametrize("arguments", [[], ["make"], ["generate", "--lnag", "java"]])
 def test_bad_usage(arguments, tmp_path):
-    assert "usage: bindgen" in bindgen(*arguments, cwd=tmp_path, status=2).stderr
+    usage = bindgen(*arguments, cwd=tmp_path, status=2).stderr
+    assert "usage: bindgen" in usage
+    assert ("[--lang LANG]" in usage) == ("generate" in arguments)
+
+
+def test_a_library_whose_name_is_guessed_wrong(tmp_path):
+    """zlib's is libz, and SQLite's has its header's name."""
+    write_files(tmp_path, dict.fromkeys(["zlib.h", "sqlite3.h"], "int answer(void);\n"))
+    for header, library, warned in [
+        ("zlib.h", None, True),
+        ("zlib.h", "z", False),
+        ("sqlite3.h", None, False),
+    ]:
+        out = tmp_path / f"{header}-{library}"
+        drafted = init(tmp_path / header, library=library, out=out)
+        packaged = package(tmp_path / header, library=library, out=out, lang="python")
+        assert ["--library" in "".join(each.notes) for each in (drafted, packaged)] == [warned] * 2
 
 
 def path_with(folder, *programs):

@@ -99,6 +99,22 @@ def test_a_bundle_depends_on_nothing_but_the_code(tmp_path):
     assert not [name for name, content in bundles[0].items() if str(ROOT).encode() in content]
 
 
+def test_plain_python_compiles_without_the_onnx_extra(tmp_path):
+    (tmp_path / "JOB.PY").write_text("def f(x: int) -> int:\n    return x\n")
+    done = process.bindgen("compile", "JOB.PY:f", "--install", cwd=tmp_path, env={"PYTHONVERBOSE": 1})
+    assert not re.findall(r"import '(?:numpy|onnx)'", done.stderr)
+    assert "import 'bindgen.compiler.script.boundary.bundle'" in done.stderr
+    assert "--lang java" in done.stdout
+    assert (tmp_path / "bindings/c/job.h").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_module_that_is_not_utf8(tmp_path, encoding):
+    (tmp_path / "job.py").write_text("WORD = 'très'\n", encoding)
+    with pytest.raises(bindgen.BindgenError, match="save the file as UTF-8"):
+        bindgen.compile(f"{tmp_path}/job.py:f", out=tmp_path / "out")
+
+
 def test_a_file_that_only_this_machine_has_is_refused(tmp_path):
     text = """
         import os

@@ -2,6 +2,7 @@
 
 import importlib
 import linecache
+import re
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
@@ -73,6 +74,8 @@ def _problem(error: BaseException, path: Path, file: Path) -> Problem:
         fix = 'move what runs as a program under `if __name__ == "__main__":`'
         return Problem(f"the module exited while it was imported, with {error.code!r}", fix, location)
     cause = f"importing the module raised {type(error).__name__}{text and ': '}{text}"
+    if re.search("null bytes|'utf-8' codec can't decode", text) and type(error) in (SyntaxError, ValueError):
+        return Problem(cause, "save the file as UTF-8", location)
     return Problem(cause, f"mend it, so that `python {path.name}` runs", location)
 
 
