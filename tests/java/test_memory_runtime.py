@@ -19,6 +19,7 @@ SCENARIOS = [name for suite in SUITES for name in re.findall(r"public static voi
 def classes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("memory")
     example = re.search(r"```java\n(.*?)```", (ROOT / "docs/memory.md").read_text(), re.DOTALL)[1]
+    example = example.replace("ND", "").replace("manager.ones(3)", "Array.ones(manager)")
     template = (PROGRAMS / "DocExample.java.in").read_text()
     (folder / "DocExample.java").write_text(template.replace("EXAMPLE", example))
     # The classes that make calls need a real library, and are tested on one.
