@@ -281,8 +281,8 @@ PY_HOT py_kind py_kind_of(py_ref object) { return object ? object->type->kind : 
 
 PY_HOT py_ref py_box(py_context *cx, py_value value) {
     py_ref box;
-    if (py_is_ref(value.type)) return py_retain(value.slot.o);
     if (value.type == &py_bool_type) return (py_ref)&py_booleans[value.slot.i];
+    if (py_is_ref(value.type)) return py_retain(value.slot.o);
     box = py_new(cx, value.type, sizeof(py_boxed));
     if (box) ((py_boxed *)box)->slot = value.slot;
     return box;
