@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 from pathlib import Path
 
 from bindgen.build.jdk import JDK
@@ -15,18 +16,22 @@ _SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1"
 # The JVM's warnings about Maven's own libraries, and Maven's advice on flags that the user cannot pass.
 _NOISE = r"WARNING: |\[ERROR\] ?($|To see the full|Re-run Maven|For more information|(-> )?\[Help)"
 
+# Before 3.9, Maven does not lock its local repository.
+_ONE_AT_A_TIME = threading.Lock()
+
 
 def maven(folder: Path, *arguments: str) -> str:
     """Runs Maven in `folder`, on the newest JDK that the jars can use."""
     options = f"{_SHORT_LIVED_JVM} {os.environ.get('MAVEN_OPTS', '')}"
-    return run(
-        [MAVEN.require(), "--batch-mode", "--quiet", "-Dstyle.color=never", *arguments],
-        cwd=folder,
-        env={"JAVA_HOME": str(JDK.require()), "MAVEN_OPTS": options},
-        noise=_NOISE,
-        doing=f"building the {folder.name} package",
-        fix="check that Maven can reach its repositories, and that any overlay code compiles",
-    )
+    with _ONE_AT_A_TIME:
+        return run(
+            [MAVEN.require(), "--batch-mode", "--quiet", "-Dstyle.color=never", *arguments],
+            cwd=folder,
+            env={"JAVA_HOME": str(JDK.require()), "MAVEN_OPTS": options},
+            noise=_NOISE,
+            doing=f"building the {folder.name} package",
+            fix="check that Maven can reach its repositories, and that any overlay code compiles",
+        )
 
 
 def artifacts(folder: Path, artifact: str, version: str) -> tuple[Path, ...]:
