@@ -1,6 +1,8 @@
+import logging
 import re
 import runpy
 import sys
+import warnings
 from collections import Counter
 
 import pytest
@@ -8,17 +10,21 @@ import pytest
 from bindgen.compiler.script import functions
 from bindgen.compiler.script.compiled import Request
 from bindgen.compiler.script.program import compile_script
-from tests.script.programs import control, corners, idioms, objects, wild
+from tests.script.programs import control, corners, idioms, objects, unchanged, wild
 from tests.script.support import agree, compiled
 from tests.support import ROOT
 from tests.support.process import run
 
-MODULES = (control, corners, idioms, objects, wild)
+MODULES = (control, corners, idioms, objects, unchanged, wild)
 
 
 @pytest.mark.parametrize(
     ("module", "function"),
-    [pytest.param(module, each, id=each.__name__) for module in MODULES for each in module.CASES],
+    [
+        pytest.param(module, each, id=each.__name__, marks=[pytest.mark.full] * (module is unchanged))
+        for module in MODULES
+        for each in module.CASES
+    ],
 )
 def test_a_program_gives_cpythons_answers(module, function):
     for arguments in module.CASES[function]:
@@ -59,3 +65,18 @@ def test_the_manuals_example_prints_what_it_says(tmp_path):
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/script.md").read_text("utf-8"), re.DOTALL))
     (script := tmp_path / "example.py").write_text(blocks["python"], encoding="utf-8")
     assert run(sys.executable, script, env={"PYTHONPATH": str(ROOT)}).stdout == blocks["text"]
+
+
+LOGGER = logging.getLogger("tests.script.quiet")
+
+
+def logs(count: int):
+    LOGGER.debug("of %d", count)
+    LOGGER.warning("kept %d of %s", count, "all")
+    for _ in range(count):
+        warnings.warn("old", DeprecationWarning, stacklevel=2)
+
+
+def test_logs_and_warnings_go_to_the_standard_error(capsys):
+    compiled(logs).logs(2)
+    assert capsys.readouterr().err == "kept 2 of all\nDeprecationWarning: old\n"

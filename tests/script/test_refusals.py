@@ -10,14 +10,18 @@ from bindgen.compiler.script.compiled import Request
 from bindgen.compiler.script.program import compile_script
 
 PRELUDE = """\
-import collections, enum, random, time
-class Level(enum.IntEnum):
+import enum, functools, random, time
+class Level(enum.IntFlag):
     LOW = 1
 class Lazy:
     def __getattr__(self, name): return name
 class Words(list): pass
 class Shared:
     count = 0
+@functools.singledispatch
+def dispatched(x): pass
+HOLDER = Shared()
+HOLDER.source = random.Random()
 HUGE = [2**70]
 async def later(): pass
 """
@@ -27,7 +31,11 @@ CASES = [
     ("return time.time()  #", "time.time", "make it an op"),
     ("return eval(s)  #", "no eval", "write it in the subset"),
     ("return 1j  #", "complex", "subset"),
-    ("return bytearray(n)  #", "bytearray", "subset"),
+    ("return memoryview(s.encode())  #", "no memoryview", "subset"),
+    ("return n & 0xFFFFFFFFFFFFFFFF  #", "0xffffffffffffffff does not fit", "32 bits"),
+    ("return dispatched(n)  #", "no functools.singledispatch", "subset"),
+    ("Shared().__dict__.update(a=1)  #", "__dict__ is changed", "assign each"),
+    ("try:\n    return len(n)  #\nexcept Exception:\n    pass", "has no len()", "TypeError"),
     ("return missing  #", "missing is not defined", "define or import"),
     ("return s + n  #", "unsupported operand", "TypeError"),
     ("return s.nothing()  #", "no attribute 'nothing'", "AttributeError"),
@@ -41,16 +49,16 @@ CASES = [
     ("return getattr(xs, s)  #", "not known", "use a dict"),
     ("return hash(s)  #", "CPython's number", "__hash__"),
     ("return n is len(s)  #", "`is` compares two numbers", "=="),
-    ("return Level.LOW + n  #", "subclass of IntEnum", "plain Enum"),
+    ("return Level.LOW + n  #", "subclass of IntFlag", "set of its members"),
     ("return Lazy().x  #", "defines __getattr__", "plain attributes"),
     ("return Words()  #", "subclass of list", "in an attribute"),
-    ("Shared.count += 1  #", "belongs to no instance", "in a global"),
+    ("Shared.other = 1  #", "no variable of yours", "first value"),
+    ("return getattr(HOLDER, 'source', None)  #", "Random, which Shared.source holds", "subset"),
     ("return HUGE  #", "64 bits", "float or a str"),
-    ("return collections.deque(xs, maxlen=2)  #", "maxlen", "popleft"),
     ("import no_such_module  #", "cannot be imported", "install"),
-    ("if n > 10**6:\n    return sorted(xs, key=lambda x: id(x))  #", "no id", "subset"),
-    ("return sorted(xs, key=id)  #", "no id", "subset"),
-    ("try:\n    return vars()  #\nexcept Exception:\n    pass", "no vars", "subset"),
+    ("if n > 10**6:\n    return sorted(xs, key=lambda x: id(x))  #", "no id", "value itself"),
+    ("return sorted(xs, key=id)  #", "no id", "value itself"),
+    ("try:\n    return vars()  #\nexcept Exception:\n    pass", "no vars", "make a dict"),
 ]
 
 

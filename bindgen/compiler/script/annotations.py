@@ -2,6 +2,7 @@
 
 import collections
 import inspect
+import re
 import sys
 import types
 import typing
@@ -40,6 +41,8 @@ _CONCRETE: dict[object, type] = {
     **dict.fromkeys((abc.Mapping, abc.MutableMapping), dict),
     **dict.fromkeys((abc.Set, abc.MutableSet), set),
 }
+# Modules of the standard library that are written in the subset.
+_COMPILED = ("colorsys", "difflib", "textwrap")
 _WRAPPERS = (typing.Annotated, typing.Final, typing.ClassVar, typing.Required, typing.NotRequired)
 
 
@@ -185,9 +188,18 @@ def _instances(cls: type) -> Type:
     return union(*found)
 
 
+def _module_of(thing: object) -> str:
+    """A wrapper is of its decorator's, whatever it claims."""
+    if inspect.isfunction(thing) and hasattr(thing, "__wrapped__"):
+        return str(thing.__globals__.get("__name__"))
+    return getattr(thing, "__module__", None) or ""
+
+
 def is_foreign(thing: object) -> bool:
     """Whether a class or function is of the standard library or NumPy, whose source is not compiled."""
-    package = (getattr(thing, "__module__", None) or "").partition(".")[0]
+    package = _module_of(thing).partition(".")[0]
+    if package in _COMPILED:
+        return False
     file = getattr(sys.modules.get(package), "__file__", None) or sys.base_prefix
     if inspect.isfunction(thing):
         file = thing.__globals__.get("__file__") or file
@@ -231,3 +243,12 @@ def admits(annotation: object, type_: Type) -> bool:
 def _admits_part(annotation: object, part: Type) -> bool:
     """Items are checked as they are converted, so it is enough that some might do."""
     return part in (ANY, NEVER) or any(admits(annotation, member) for member in members(part))
+
+
+def public_name(thing: object) -> str:
+    """As the user knows it: `struct.pack`, and not `_struct.pack`."""
+    module = re.sub(r"^_(?!_)|\._.*", "", _module_of(thing)) if is_foreign(thing) else _module_of(thing)
+    name = getattr(thing, "__qualname__", None) or repr(thing)
+    if inspect.isfunction(thing):
+        name = thing.__code__.co_qualname.partition(".<locals>")[0]
+    return name if module in ("", "builtins") else f"{module}.{name}"

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from inspect import Parameter, Signature
 
 from bindgen.compiler.script import calls
+from bindgen.compiler.script.conversions import item_of
 from bindgen.compiler.script.dispatch import Choice
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.library import objects
-from bindgen.compiler.script.library.declare import Unsupported
-from bindgen.compiler.script.operations import building, comparisons, iteration
+from bindgen.compiler.script.operations import building, comparisons, subscripts
 from bindgen.compiler.script.problems import Mismatch
-from bindgen.compiler.script.values import Spread, Value
+from bindgen.compiler.script.values import NOTHING, SLICE, Spread, Value, number
 
 # The key of the argument that follows `**`.
 MORE = "**"
@@ -32,7 +32,7 @@ def bind(
     more = keywords.pop(MORE, None)
     parameters = list(signature.parameters.values())
     if any(isinstance(each, Spread) for each in arguments):
-        arguments, found = _spread(f, name, parameters, arguments, keywords)
+        arguments, found = _spread(f, name, parameters, arguments, keywords, default)
     try:
         bound = (signature.bind_partial if more else signature.bind)(*arguments, **keywords).arguments
     except TypeError as error:
@@ -63,7 +63,12 @@ def bind(
 
 
 def _spread(
-    f: Frame, name: str, parameters: list[Parameter], arguments: Sequence[Value], keywords: dict[str, Value]
+    f: Frame,
+    name: str,
+    parameters: list[Parameter],
+    arguments: Sequence[Value],
+    keywords: dict[str, Value],
+    default: Default,
 ) -> tuple[list[Value], dict[str, Value]]:
     """Takes as many items as the parameters need, and gives `*args` the rest."""
     first = next(at for at, each in enumerate(arguments) if isinstance(each, Spread))
@@ -71,23 +76,25 @@ def _spread(
         each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD and each.name not in keywords
     ][first:]
     rest = next((each.name for each in parameters if each.kind is each.VAR_POSITIONAL), None)
-    if any(each.default is not each.empty for each in open_):
-        raise Unsupported(
-            f"`*` spreads a sequence of unknown length over parameters of {name} that have defaults",
-            "unpack it into variables first",
-        )
     start = min(first, sum(each.kind <= each.POSITIONAL_OR_KEYWORD for each in parameters))
     items = building.list_of(f, arguments[start:])
+    size, least = f"PY_LIST_OF({items})->size", sum(each.default is each.empty for each in open_)
+    wrong = f"{size} < {least}" + f" || {size} > {len(open_)}" * (not rest)
+    f.require(wrong, TypeError, f"{name}() is given the wrong number of arguments")
+
+    def taken(at: int) -> Value:
+        if at < least:
+            return item_of(f, items, at)
+        choice = Choice(f, exact=True)
+        choice.option(f"{size} > {at}", lambda: item_of(f, items, at))
+        choice.option("true", lambda: default(open_[at]))
+        return choice.value()
+
+    given = [*arguments[:start], *map(taken, range(len(open_)))]
     if not rest:
-        f.require(
-            f"PY_LIST_OF({items})->size != {len(open_)}",
-            TypeError,
-            f"{name}() is given the wrong number of arguments",
-        )
-        return [*arguments[:start], *iteration.unpack(f, items, len(open_), None)], {}
-    f.require(f"PY_LIST_OF({items})->size < {len(open_)}", TypeError, f"{name}() is given too few arguments")
-    *taken, others = iteration.unpack(f, items, len(open_) + 1, len(open_))
-    return [*arguments[:start], *taken], {rest: calls.use(f, tuple, others)}
+        return given, {}
+    others = Value(SLICE, "", parts=(number(len(open_)), NOTHING, NOTHING))
+    return given, {rest: calls.use(f, tuple, subscripts.get(f, items, others))}
 
 
 def _from_mapping(f: Frame, name: str, mapping: Value, parameter: Parameter, default: Default) -> Value:

@@ -1,25 +1,28 @@
 """Calling whatever can be called."""
 
+import contextlib
 import functools
 import inspect
+import sys
 import types
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from bindgen.compiler.script import annotations, binding, classes, fields, overloads
+from bindgen.compiler.script import annotations, binding, classes, fields, overloads, records, standing
 from bindgen.compiler.script.constants import constant
-from bindgen.compiler.script.conversions import annotated, convert, fresh
+from bindgen.compiler.script.conversions import annotated, convert, fresh, loosen
 from bindgen.compiler.script.definitions import Definition
 from bindgen.compiler.script.dispatch import dispatch
 from bindgen.compiler.script.frame import Closure, Frame
-from bindgen.compiler.script.joining import plain
-from bindgen.compiler.script.library import caches
+from bindgen.compiler.script.joining import join_all, plain
+from bindgen.compiler.script.library import caches, objects
 from bindgen.compiler.script.library.declare import CLASSES, NATIVES, Unsupported
-from bindgen.compiler.script.live import is_op
+from bindgen.compiler.script.live import is_op, is_static
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.registry import OP
 from bindgen.compiler.script.types import (
     ANY,
+    BOOL,
     FLOAT,
     INT,
     NEVER,
@@ -27,15 +30,23 @@ from bindgen.compiler.script.types import (
     Bound,
     Function,
     Instance,
+    List,
     Opaque,
     Scalar,
+    Tuple,
     Type,
+    Union,
     python_class,
 )
-from bindgen.compiler.script.values import CLASS_OF, SLICE, Conversion, Value
+from bindgen.compiler.script.values import CLASS_OF, Conversion, Value
 
 Keywords = dict[str, Value]
-_OPERATORS = {"__getitem__": "def item(a, b): return a[b]", "__contains__": "def has(a, b): return b in a"}
+_OPERATORS = {
+    "__len__": "def size(a): return len(a)",
+    "__getitem__": "def item(a, b): return a[b]",
+    "__contains__": "def has(a, b): return b in a",
+}
+_MANAGER = contextlib.contextmanager(iter).__code__
 _CACHED = type(functools.cache(len))
 
 
@@ -51,13 +62,12 @@ def call_value(f: Frame, callee: Value, arguments: Sequence[Value], keywords: Ke
             case Closure(definition):
                 return call_definition(f, definition, arguments, keywords, each)
             case Bound(receiver, name):
-                return call_method(
-                    f,
-                    f.hold(receiver, f"PY_FIELD({each}, 0).{receiver.held.member}"),
-                    name,
-                    arguments,
-                    keywords,
-                )
+                this = f.hold(receiver, f"PY_FIELD({each}, 0).{receiver.held.member}")
+                if classes.has_field(f, receiver, name):
+                    return call_live(
+                        f, classes.member(python_class(receiver), name), [this, *arguments], keywords
+                    )
+                return call_method(f, this, name, arguments, keywords)
             case Opaque() if each.known and is_op(each.constant):
                 return overloads.call(f, OP, [each, *arguments], keywords)
             case Instance() | Opaque() if has_method(each.type, "__call__"):
@@ -77,7 +87,7 @@ def use(f: Frame, function: object, *arguments: Value, **keywords: Value) -> Val
 def call_live(f: Frame, thing: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
     thing = annotations.original(getattr(thing, "__origin__", thing))
     owner = getattr(thing, "__self__", None) or getattr(thing, "__objclass__", None)
-    for key in (thing, (owner, getattr(thing, "__name__", None)) if isinstance(owner, type) else None):
+    for key in (thing, (owner, getattr(thing, "__name__", None)) if is_static(owner) else None):
         if isinstance(key, Hashable) and overloads.is_provided(key) and not hasattr(thing, "__objclass__"):
             return overloads.call(f, key, arguments, keywords)
     if isinstance(thing, Conversion):
@@ -89,9 +99,16 @@ def call_live(f: Frame, thing: Any, arguments: Sequence[Value], keywords: Keywor
         return call_live(
             f, thing.func, [*(constant(f, each) for each in thing.args), *arguments], given | keywords
         )
+    if getattr(thing, "__code__", None) is _MANAGER:
+        f.known.note("managers", f.program.definition(thing.__wrapped__))
+        return call_live(f, thing.__wrapped__, arguments, keywords)
+    if isinstance(owner, type) and records.is_named_tuple(owner) and thing.__name__ == "_make":
+        return use(f, objects.spread_over, constant(f, owner), *arguments)
     if isinstance(thing, _CACHED):
         return _call_cached(f, thing, arguments, keywords)
     if hasattr(thing, "__objclass__") and arguments:
+        if isinstance(arguments[0].type, Instance) and classes.defines(f, arguments[0].type, thing.__name__):
+            return classes.call_builtin(f, arguments[0], thing.__name__, arguments[1:])
         return call_method(f, arguments[0], thing.__name__, arguments[1:], keywords)
     if isinstance(thing, types.MethodType) and not annotations.is_foreign(thing):
         return call_live(f, thing.__func__, [constant(f, thing.__self__), *arguments], keywords)
@@ -103,13 +120,8 @@ def call_live(f: Frame, thing: Any, arguments: Sequence[Value], keywords: Keywor
         if thing.__name__ == "__init__" and thing.__code__.co_filename.startswith("<string>"):
             return classes.initialise(f, thing, arguments, keywords)
         return call_definition(f, f.program.definition(thing), arguments, keywords)
-    name = ".".join(
-        filter(
-            None, (getattr(thing, "__module__", None), getattr(thing, "__qualname__", None) or repr(thing))
-        )
-    )
     raise Unsupported(
-        f"compiled code has no {name.removeprefix('builtins.')}",
+        f"compiled code has no {annotations.public_name(thing)}",
         "write it in the subset, call it at the top of the module and use its result, or make it an op",
     )
 
@@ -160,6 +172,7 @@ def call_definition(
     values = binding.bind(f, definition.name, definition.signature, arguments, keywords, default)
     for name, parameter in definition.signature.parameters.items():
         if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            values[name] = standing.as_object(f, values[name])
             wanted = definition.hint(parameter.annotation)
             exact = definition.in_library and wanted in (INT, FLOAT) and plain(values[name].type) in NUMBERS
             values[name] = (
@@ -167,8 +180,7 @@ def call_definition(
                 if exact
                 else annotated(f, values[name], wanted, declares=False)
             )
-    if any(value.type == SLICE for value in values.values()):
-        raise Unsupported(f"{definition.name} is given a slice", "give it a method that takes the bounds")
+    values = dict(zip(values, _of_any_length(f, definition, list(values.values())), strict=True))
     outer = closure.type.outer if closure and isinstance(closure.type, Closure) else None
     lenient = definition.in_library and bool(f.trying or f.version.lenient)
     version = f.program.version(definition, [value.type for value in values.values()], outer, lenient)
@@ -187,12 +199,38 @@ def call_definition(
     return fresh(f, value) if definition.in_library and definition.makes_container else value
 
 
+def _of_any_length(f: Frame, definition: Definition, values: list[Value]) -> list[Value]:
+    """A tuple that grows as a function recurses would need a version of it for each length."""
+    for caller in f.program.frames:
+        if caller.definition is definition and not definition.in_library:
+            for at, (old, new) in enumerate(zip(caller.version.types, values, strict=True)):
+                if (
+                    isinstance(old, Tuple)
+                    and isinstance(new.type, Tuple)
+                    and len(old.items) < len(new.type.items)
+                ):
+                    values[at] = convert(f, new, List(join_all(new.type.items), tuple))
+    return values
+
+
 def _registered(type_: Type, name: str) -> Hashable | None:
+    if records.is_valued(python_class(type_)):
+        return None
     order = (
         *python_class(type_).__mro__,
         *([python_class(type_.plain)] if isinstance(type_, Scalar) else []),
     )
     return next(((cls, name) for cls in order if overloads.is_provided((cls, name))), None)
+
+
+def as_scalar(whole: Value, each: Value, name: str) -> Value:
+    """A number in a union or an attribute may have been NumPy's, and so has its methods and attributes."""
+    likely = isinstance(whole.type, Union) or (whole.type != ANY and name in ("item", "tolist", "astype"))
+    if "numpy" not in sys.modules or not likely or each.type not in NUMBERS:
+        return each
+    scalar = Scalar("bool" if each.type == BOOL else f"{each.type}64")
+    found = _registered(scalar, name) or _registered(scalar, f".{name}")
+    return Value(scalar, each.code) if found and not hasattr(python_class(each.type), name) else each
 
 
 def has_method(type_: Type, name: str) -> bool:
@@ -201,7 +239,7 @@ def has_method(type_: Type, name: str) -> bool:
 
 
 def is_operator(type_: Type, name: str) -> bool:
-    """Whether it is a builtin's special method that is often passed as a key."""
+    """Whether it is a builtin's special method that is often passed as a value."""
     return (
         name in _OPERATORS
         and not isinstance(type_, Instance | Function)
@@ -217,6 +255,7 @@ def call_method(
     f: Frame, receiver: Value, name: str, arguments: Sequence[Value], keywords: Keywords
 ) -> Value:
     def called(each: Value) -> Value:
+        each = as_scalar(receiver, each, name)
         if isinstance(each.type, Instance | Opaque) and not classes.has_field(f, each.type, name):
             found = annotations.original(classes.member(each.type.python, name))
             if inspect.isfunction(found) or isinstance(found, _CACHED):
@@ -227,10 +266,14 @@ def call_method(
             and (key := _registered(each.type, name))
         ):
             return overloads.call(f, key, [each, *arguments], keywords)
+        if not classes.defines(f, each.type, name) and (inner := standing.underlying(f, each)) is not each:
+            return call_method(f, inner, name, arguments, keywords)
         if is_operator(each.type, name):
             return call_definition(f, f.program.made_up(_OPERATORS[name]), [each, *arguments], keywords)
         return call_value(f, classes.attribute(f, each, name), arguments, keywords)
 
+    if name in ("append", "insert", "extend", "setdefault", "update", "add"):
+        loosen(f, receiver, [*arguments, *keywords.values()])
     return dispatch(f, receiver, called)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from bindgen.compiler.script.compiled import Constant
 from bindgen.compiler.script.frame import Frame
+from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.live import is_static
 from bindgen.compiler.script.types import BYTES, STR, Function, Scalar, Type
 from bindgen.compiler.script.values import NOTHING, Value, c_string, number
@@ -59,7 +60,10 @@ def constant(f: Frame, value: Any, name: str = "constant") -> Value:
     if value is None:
         return NOTHING
     if type(value) is int and not -(2**63) <= value < 2**63:
-        f.fail("py_overflow(cx)")
+        raise Unsupported(
+            f"the int {hex(value) if value < 2**128 else 'here'} does not fit in 64 bits with a sign",
+            "use a float; for a hash, use one of 32 bits, or an array of np.uint64",
+        )
     if type(value) in (bool, int, float):
         return number(value)
     if type(value) in (str, bytes):

@@ -1,18 +1,22 @@
 """A value as another type."""
 
+import ast
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bindgen.compiler.script import records
-from bindgen.compiler.script.frame import Closure, Frame
+from bindgen.compiler.script.frame import Closure, Frame, was_made_in
 from bindgen.compiler.script.joining import fits, is_tuple, plain
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.types import (
     ANY,
     BOOL,
+    INT,
     NEVER,
     NONE,
     NUMBERS,
+    STR,
     Array,
     Bound,
     Container,
@@ -26,8 +30,10 @@ from bindgen.compiler.script.types import (
     Tuple,
     Type,
     Union,
+    has_default,
     members,
     parts,
+    python_class,
     with_parts,
     within,
 )
@@ -39,7 +45,7 @@ def convert(f: Frame, value: Value, wanted: Type, copy: bool = False) -> Value:
     type_ = value.type
     if type_ == wanted:
         return replace(value, type=wanted)
-    if type_ in (SLICE, CLASS_OF):
+    if type_ == SLICE:
         raise Unsupported(f"a {type_} is kept with other values", "use it where it is made")
     if plain(type_) in NUMBERS and plain(wanted) in NUMBERS[NUMBERS.index(plain(type_)) :]:
         if value.known and not isinstance(wanted, Scalar):
@@ -74,6 +80,8 @@ def _converts(type_: Type, wanted: Type, copy: bool) -> bool:
     if type_ in NUMBERS:
         return wanted in NUMBERS[NUMBERS.index(type_) :]
     if isinstance(type_, Instance):
+        if records.is_valued(type_.python) and (copy or wanted == INT):
+            return wanted in (INT, STR) and issubclass(type_.python, python_class(wanted))
         return records.is_named_tuple(type_.python) and is_tuple(wanted)
     if isinstance(type_, Tuple) and isinstance(wanted, Tuple) and len(type_.items) != len(wanted.items):
         return False
@@ -92,8 +100,11 @@ def _converts(type_: Type, wanted: Type, copy: bool) -> bool:
 def expose(f: Frame, type_: Type) -> None:
     """Notes the objects that a dynamic value may now be."""
     for each in within(type_):
-        if isinstance(each, Instance | Function | Closure | Bound | Array | Opaque):
+        if isinstance(each, Instance | Function | Closure | Bound | Array | Opaque) or each == CLASS_OF:
             f.known.note("dynamic", each)
+        elif isinstance(each, Container) and has_default(each):
+            for site in each.sites or [None]:
+                f.known.note("dynamic with default", (each, site))
 
 
 def narrowed(f: Frame, value: Value, view: Type) -> Value:
@@ -131,7 +142,8 @@ def annotated(f: Frame, value: Value, hint: Type, declares: bool) -> Value:
 def declared(f: Frame, value: Value, hint: Type) -> Value:
     """As its annotation has it, if it can be."""
     value = annotated(f, value, hint, declares=True)
-    return convert(f, value, hint) if _converts(value.type, hint, copy=False) else value
+    serves = _converts(value.type, hint, copy=False) and not records.is_valued(python_class(value.type))
+    return convert(f, value, hint) if serves else value
 
 
 def _loosened(hint: Type) -> Type:
@@ -170,6 +182,26 @@ def storable(f: Frame, container: Type, part: int, value: Value) -> Value:
     return convert(f, value, wanted)
 
 
+def loosen(f: Frame, holder: Value, stored: Sequence[Value]) -> None:
+    """What is made only to be put in a dynamic value may later be given items of any type through that."""
+    if holder.type == ANY:
+        f.known.note("dynamic stores", None)
+    if (
+        ANY not in (holder.type, *parts(holder.type)[-1:])
+        or not f.known.about("dynamic stores")
+        or f.definition.in_library
+    ):
+        return
+    here = set(ast.walk(f.statement or f.node))
+    for each in (inner for value in stored for inner in within(value.type)):
+        if (
+            isinstance(each, Container)
+            and not has_default(each)
+            and all(was_made_in(site, here) for site in each.sites)
+        ):
+            f.known.store(each, len(parts(each)) - 1, ANY)
+
+
 def loaded(f: Frame, type_: Type, slot: str, real: str, owned: bool = False) -> Value:
     """What a container's slot holds. `real` describes the slot, which for `Any` only the object knows."""
     if type_ == NEVER:
@@ -202,6 +234,10 @@ def fresh(f: Frame, value: Value) -> Value:
         return replace(value, type=wanted)
     for part, goal in zip(parts(value.type), parts(wanted), strict=True):
         f.known.widen(part, goal)
+    if fits(value.type, wanted):
+        expose(f, value.type)
+        copying = "py_list_join(cx, {}, {}, NULL)" if isinstance(wanted, List) else "py_dict_copy(cx, {}, {})"
+        return f.run(wanted, copying.format(f.describe(wanted), value))
     return convert(f, replace(value, type=replace(value.type, sites=frozenset())), wanted, copy=True)
 
 

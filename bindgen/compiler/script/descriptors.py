@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from bindgen.compiler.script import records
+from bindgen.compiler.script.annotations import public_name
 from bindgen.compiler.script.compiled import Field
 from bindgen.compiler.script.joining import is_builtin_exception, plain
 from bindgen.compiler.script.library.declare import Unsupported
@@ -45,7 +46,6 @@ _RUNTIME: dict[Type, str] = {
     NONE: "none",
     ANY: "any",
     NEVER: "any",
-    CLASS_OF: "any",
     List(STR): "strs",
     List(BYTES): "bytess",
     List(INT): "ints",
@@ -112,6 +112,8 @@ class Descriptors:
         return f"py_{_RUNTIME[type_]}_type" if type_ in _RUNTIME else None
 
     def fields(self, type_: Type) -> list[Field]:
+        if type_ == CLASS_OF:
+            return [Field("instance", ANY, 0)]
         if isinstance(type_, Tuple | Union | Bound):
             return [Field(f"_{at}", part, at) for at, part in enumerate(parts(type_))]
         return list(records.fields_of(self.program, type_).values())
@@ -165,6 +167,13 @@ class Descriptors:
         cls = python_class(type_)
         flags = ["PY_CYCLIC"] * self._is_cyclic(type_)
         said: dict[str, object] = {"kind": "PY_RECORD", "name": c_string(cls.__name__), "number": number}
+        if type_ == CLASS_OF or (isinstance(type_, Function) and isinstance(type_.python, type)):
+            self.program.headers.add("classes.h")
+            said |= {"name": '"type"', **{hook: f"py_class_{hook}" for hook in ("repr", "equal", "hash")}}
+            if isinstance(type_, Function):
+                said["qualified"] = c_string(public_name(type_.python))
+        elif public_name(cls) != cls.__name__:
+            said["qualified"] = c_string(public_name(cls))
         match type_:
             case List(item) | Iterator(item):
                 kind = "GENERATOR" if isinstance(type_, Iterator) else "SEQUENCE" if cls is tuple else "LIST"
@@ -188,7 +197,13 @@ class Descriptors:
                 said |= {"base": self.pointer(base)} if (base := _base(type_)) else {}
                 flags += _flags(cls)
         said["flags"] = " | ".join(flags) or 0
-        return self.written(name, said, self.fields(type_), cls)
+        hooks = []
+        if isinstance(type_, Function) and cls.__module__ == "numpy.dtypes":
+            for hook, text in {"repr": repr(type_.python), "str": str(type_.python)}.items():
+                said[hook], made = f"{name}_{hook}", f"py_str_from_utf8(cx, {c_string(text)}, {len(text)})"
+                head = f"static py_ref {said[hook]}(py_context *cx, py_ref self)"
+                hooks.append(f"{head} {{ return (void)self, {made}; }}")
+        return hooks + self.written(name, said, self.fields(type_), cls)
 
     def written(
         self, name: str, said: Mapping[str, object], fields: Iterable[Field], cls: type = object
@@ -228,6 +243,8 @@ def _flags(cls: type) -> list[str]:
     options = getattr(cls, "__dataclass_params__", None)
     flags = {
         "PY_ENUM": issubclass(cls, enum.Enum),
+        "PY_VALUED": records.is_valued(cls),
+        "PY_SHOWN_AS_VALUE": issubclass(cls, enum.ReprEnum),
         "PY_UNHASHABLE": cls.__hash__ is None,
         "PY_EQUATED": options and options.eq,
         "PY_ORDERED": options and options.order,

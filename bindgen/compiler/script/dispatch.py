@@ -9,13 +9,14 @@ from types import GeneratorType
 from bindgen.compiler.script import variables
 from bindgen.compiler.script.conversions import convert, narrowed
 from bindgen.compiler.script.frame import Frame
-from bindgen.compiler.script.joining import is_builtin_exception, is_tuple
+from bindgen.compiler.script.joining import is_builtin_exception, is_tuple, is_view
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.types import (
     ANY,
     NONE,
     SIMPLE,
     Array,
+    Container,
     Dict,
     Instance,
     Iterator,
@@ -27,7 +28,7 @@ from bindgen.compiler.script.types import (
     members,
     python_class,
 )
-from bindgen.compiler.script.values import Value, c_string
+from bindgen.compiler.script.values import CLASS_OF, Value, c_string
 
 _DYNAMIC: tuple[Type, ...] = (
     Dict(ANY, ANY),
@@ -92,18 +93,33 @@ def possible(f: Frame, type_: Type) -> list[Type]:
         key=lambda each: (
             not isinstance(each, Instance),
             isinstance(each, Instance) and is_builtin_exception(each.python),
+            not _is_variant(each),
         ),
     )
 
 
 def _kind(type_: Type) -> str:
-    if isinstance(type_, Simple):
+    if isinstance(type_, Simple) and type_ != CLASS_OF:
         return type_.name.upper()
     if is_tuple(type_) or issubclass(python_class(type_), tuple):
         return "TUPLE"
     return {List: "LIST", Dict: "DICT", Set: "SET", Iterator: "GENERATOR", Array: "ARRAY"}.get(
         type(type_), ""
     )
+
+
+def _is_variant(type_: Type) -> bool:
+    return isinstance(type_, Container) and python_class(type_) not in (list, tuple, dict, set)
+
+
+def _of_class(f: Frame, value: Value, type_: Type) -> str:
+    """What tells a deque from a list of the same items, and the like."""
+    rivals = [each for each in members(value.type) if each != type_ and _kind(each) == _kind(type_)]
+    if not _is_variant(type_) or not (rivals := [each for each in rivals if is_view(each, type_)]):
+        return ""
+    if python_class(type_) in map(python_class, rivals):
+        return f" && {value}->type == {f.describe(type_)}"
+    return f' && !strcmp({value}->type->name, "{python_class(type_).__name__}")'
 
 
 def test(f: Frame, value: Value, type_: Type) -> str:
@@ -118,7 +134,7 @@ def test(f: Frame, value: Value, type_: Type) -> str:
     if type_ == List(ANY, tuple):
         return f"(py_kind_of({value}) == PY_TUPLE || py_kind_of({value}) == PY_SEQUENCE)"
     if kind in ("TUPLE", "ARRAY") or sum(_kind(each) == kind for each in members(value.type)) > 1:
-        return f"({value} && py_fits({value}->type, {f.describe(type_)}))"
+        return f"({value} && py_fits({value}->type, {f.describe(type_)}){_of_class(f, value, type_)})"
     return f"py_kind_of({value}) == PY_{kind}"
 
 
@@ -145,7 +161,7 @@ def dispatch(f: Frame, value: Value, action: Callable[[Value], Value]) -> Value:
     for kind in kinds:
         last = kind is kinds[-1] and not refused and whole
         condition = "true" if last else test(f, value, kind)
-        if mismatch_ := _attempt(f, partial(take, kind, condition)):
+        if mismatch_ := attempt(f, partial(take, kind, condition)):
             refused.append((kind, mismatch_))
     if refused and len(refused) == len(kinds) and (whole or f.trying):
         raise refused[0][1]
@@ -171,7 +187,7 @@ def _exists(f: Frame, type_: Type) -> bool:
     )
 
 
-def _attempt(f: Frame, compile_: Callable[[], object]) -> Mismatch | None:
+def attempt(f: Frame, compile_: Callable[[], object]) -> Mismatch | None:
     before = len(f.lines), f.names, len(f.labels)
     f.trying += 1
     try:
@@ -188,11 +204,11 @@ def _attempt(f: Frame, compile_: Callable[[], object]) -> Mismatch | None:
 def _unless_none(f: Frame, value: Value, kind: Type, action: Callable[[Value], Value]) -> Value:
     """An optional value is nearly always used as if it were there, which needs no branches."""
     choice = Choice(f, exact=True)
-    mismatch = _attempt(f, lambda: choice.option(f"!{value}", lambda: action(narrowed(f, value, NONE))))
+    mismatch = attempt(f, lambda: choice.option(f"!{value}", lambda: action(narrowed(f, value, NONE))))
     if mismatch:
         f.require(f"!{value}", mismatch.raises, mismatch.cause)
         return action(narrowed(f, value, kind))
-    if mismatch := _attempt(f, lambda: choice.option("true", lambda: action(narrowed(f, value, kind)))):
+    if mismatch := attempt(f, lambda: choice.option("true", lambda: action(narrowed(f, value, kind)))):
         with f.scope():
             f.throw(mismatch.raises, mismatch.cause)
     return choice.value()
@@ -223,4 +239,8 @@ def is_instance(f: Frame, value: Value, classes: tuple[type, ...]) -> str:
     yes, no = instances(f, value.type, classes)
     if object in classes or not no:
         return "true"
-    return " || ".join(test(f, value, each) for each in yes) or "false"
+    found = " || ".join(test(f, value, each) for each in yes) or "false"
+    earlier = [each for each in no if _of_class(f, value, each) and _kind(each) in map(_kind, yes)]
+    return (
+        " && ".join([f"({found})", *(f"!{test(f, value, each)}" for each in earlier)]) if earlier else found
+    )

@@ -110,6 +110,7 @@ def _prepare(program: "Program", type_: Type, seen: set[Type]) -> None:
             seen.add(each)
             records.declare(program, cls)
             program.known.note("made", each)
+            program.known.note("varies", cls)
             for name, annotation in annotations.class_annotations(cls).items():
                 try:
                     declared = annotations.type_of_annotation(annotation)

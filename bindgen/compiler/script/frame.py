@@ -109,7 +109,9 @@ class Frame(Code):
         try:
             yield
         except Unsupported as problem:
-            if isinstance(problem, Mismatch) and self.version.lenient:
+            if isinstance(problem, Mismatch) and (
+                self.version.lenient or (problem.certain and self.expects(problem.raises))
+            ):
                 for label in [each for each in self.labels[first:] if not each.placed]:
                     self.place(label)
                 self.throw(problem.raises, problem.cause)
@@ -117,6 +119,17 @@ class Frame(Code):
             self.fail()
         finally:
             self.node, self.line = before
+
+    def expects(self, exception: type[BaseException]) -> bool:
+        """Whether this line is under a `try` that names this class, or a base below `Exception`."""
+        names = {cls.__name__ for cls in exception.__mro__} - {"Exception", "BaseException"}
+        return any(
+            isinstance(name, ast.Name) and name.id in names
+            for node in ast.walk(self.definition.node)
+            if isinstance(node, ast.Try) and node.lineno <= self.line <= (node.body[-1].end_lineno or 0)
+            for handler in node.handlers
+            for name in ast.walk(handler.type or ast.Pass())
+        )
 
     @contextmanager
     def part(self, name: Hashable) -> Iterator[None]:
@@ -143,7 +156,7 @@ class Frame(Code):
     @staticmethod
     def any(value: Value) -> str:
         """As a `py_value`."""
-        if value.type == SLICE:
+        if SLICE in (value.type, *(each.type for each in value.parts or ())):
             raise Mismatch("unhashable type: 'slice'")
         if value.boxed or value.counted:
             return f"py_of({value.boxed or value})"
@@ -153,3 +166,11 @@ class Frame(Code):
         if self.definition.in_library:
             return "(void)at;"
         return f"py_locate(cx, {self.program.constants.file(self.definition.file)}, at);"
+
+
+def was_made_in(site: Hashable, nodes: set[ast.AST]) -> bool:
+    """For one of a container's `sites`."""
+    match site:
+        case ((Version(), node, _), _):
+            return node in nodes
+    return False

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from typing import cast
 
-from bindgen.compiler.script.joining import alike, is_tuple, join, join_all, sites_of
+from bindgen.compiler.script.joining import alike, bounded, is_tuple, join, join_all, sites_of
 from bindgen.compiler.script.types import (
     ANY,
     FLOAT,
     INT,
     NEVER,
     Container,
+    Dict,
     Type,
     members,
     parts,
@@ -62,6 +64,14 @@ class Knowledge:
             if (site, at) in self.about("declared float"):
                 held[at] = union(*(FLOAT if each == INT else each for each in members(held[at])))
         return with_parts(replace(type_, sites=frozenset([site])), held)
+
+    def hidden_defaults(self) -> list[Type]:
+        """The types of the defaultdicts and Counters that a dynamic value may be, as they are made now."""
+        found = []
+        for type_, site in cast("Iterable[tuple[Dict, Hashable]]", self.about("dynamic with default")):
+            held = [join(part, self.get(site, at), exact=True) for at, part in enumerate(parts(type_))]
+            found.append(bounded(with_parts(type_, held)))
+        return list(dict.fromkeys(found))
 
     def current(self, type_: Type) -> Type:
         """An empty container with what has been stored in it since it was made."""

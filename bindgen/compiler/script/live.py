@@ -17,6 +17,7 @@ from bindgen.compiler.script.library.declare import OPAQUES, SNAPSHOTS, Unsuppor
 from bindgen.compiler.script.types import (
     ANY,
     INT,
+    NEVER,
     SIMPLE,
     Array,
     Container,
@@ -63,6 +64,7 @@ def is_static(value: object) -> bool:
     if (
         any(value is each for each in (NotImplemented, Ellipsis, sys.stdout, sys.stderr))
         or isinstance(value, _KNOWN)
+        or type(value) is object
         or inspect.isroutine(value)
     ):
         return True
@@ -86,6 +88,11 @@ class Live:
         self._instances: dict[int, Any] = {}
         self._pending: list[Any] = []
         self._attributes: dict[tuple[type, str], Type] = {}
+        # An attribute that cannot be saved is refused where it is used, unless its instance needs it.
+        self.refused: dict[tuple[type, str], Unsupported] = {}
+        self._broken: Unsupported | None = None
+        # Each attribute's value in the first instance.
+        self.settings: dict[tuple[type, str], object] = {}
 
     def stand_in(self, value: object) -> Any:
         """The same one each time."""
@@ -98,6 +105,8 @@ class Live:
             self._types[id(self._keep(value))] = self._of_column([value], id(value))
             while self._pending:
                 self._read_instances()
+        if self._broken:
+            raise self._broken
         for (cls, name), type_ in self._attributes.items():
             field = records.learn_field(self.program, Instance(cls), name, self._current(type_))
             self.program.known.widen(self._current(type_), field)
@@ -121,11 +130,24 @@ class Live:
             for name, value in attributes_of(instance).items():
                 columns[type(instance), name].append(value)
         for key, column in columns.items():
-            found = [
-                self._of_column(column, key),
-                *([self._attributes[key]] if key in self._attributes else []),
-            ]
-            self._attributes[key] = join_all(found)
+            self._note_setting(key, column)
+            try:
+                if key not in self.refused:
+                    self._attributes[key] = join_all(
+                        [self._of_column(column, key), self._attributes.get(key, NEVER)]
+                    )
+            except Unsupported as problem:
+                if key in self._attributes or key[1] in self.program.known.about(Instance(key[0])):
+                    self._broken = problem
+                self.refused[key] = problem
+                self.program.known.note("refused", key)
+
+    def _note_setting(self, key: tuple[type, str], column: list[object]) -> None:
+        first = self.settings.setdefault(key, column[0])
+        if type(first) not in (bool, str) or any(
+            type(each) is not type(first) or each != first for each in column
+        ):
+            self.program.known.note("varies", key)
 
     def _of_column(self, values: Collection[Any], site: Hashable) -> Type:
         try:
@@ -177,8 +199,6 @@ class Live:
         if cls is tuple and len(first) <= LONGEST_RECORD and all(len(each) == len(first) for each in group):
             return Tuple(tuple(held(at, [each[at] for each in group]) for at in range(len(first))))
         if cls in (list, tuple, collections.deque, set, frozenset, *_DICTS):
-            if any(getattr(each, "maxlen", None) is not None for each in group):
-                raise Unsupported("a deque has a maxlen", "drop the oldest item with popleft")
             item = held(0, [item for each in group for item in each])
             if cls in _DICTS:
                 value = held(1, [value for each in group for value in each.values()])

@@ -6,18 +6,21 @@ import typing
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from bindgen.compiler.script import annotations, binding, calls
+from bindgen.compiler.script import annotations, binding, calls, standing
 from bindgen.compiler.script.constants import constant
 from bindgen.compiler.script.conversions import convert, fresh
-from bindgen.compiler.script.dispatch import dispatch, is_open
+from bindgen.compiler.script.dispatch import Choice, attempt, dispatch, is_open
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.library.declare import FOLDS, IMPLEMENTATIONS, NATIVES, Call, Given, Unsupported
+from bindgen.compiler.script.operations import building, iteration
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.registry import INTRINSICS
 from bindgen.compiler.script.types import ANY, NEVER, NONE, STR, Dict, List, python_class
 from bindgen.compiler.script.values import NOTHING, Spread, Value
 
 Keywords = dict[str, Value]
+
+MOST_SPREAD = 4
 
 _signature = functools.cache(inspect.signature)
 _hints = functools.cache(typing.get_type_hints)
@@ -50,10 +53,23 @@ def call(f: Frame, key: Hashable, arguments: Sequence[Value], keywords: Keywords
         if not _unsuited(each, arguments, keywords):
             return calls.call_live(f, each, arguments, keywords)
     given: dict[int | str, Value] = {**dict(enumerate(arguments)), **keywords}  # type: ignore[dict-item]
-    unsuited = {which for each in candidates for which in _unsuited(each, arguments, keywords)}
+    faults = [_unsuited(each, arguments, keywords) for each in candidates]
+    unsuited = {
+        which
+        for each in faults
+        if all(is_open(given[one].type) or standing.stands(given[one].type) for one in each)
+        for which in each
+    }
+    ruled = any(_takes(rule, [f, *arguments], keywords) for rule in INTRINSICS.get(key, ()))
     for which, value in given.items():
-        if is_open(value.type) and not isinstance(value, Spread) and (which in unsuited or key in INTRINSICS):
+        if is_open(value.type) and not isinstance(value, Spread) and (which in unsuited or ruled):
             return dispatch(f, value, functools.partial(_with, f, key, arguments, keywords, which))
+    inner = {which: standing.underlying(f, value) for which, value in given.items()}
+    for which, value in inner.items():
+        if value is not given[which]:
+            return _with(f, key, arguments, keywords, which, value)
+    if binding.MORE not in keywords and spread:
+        return _by_count(f, key, arguments, keywords)
     shown = [
         *(f"'{python_class(each.type).__name__}'" for each in arguments),
         *(f"{name}=" for name in keywords),
@@ -63,10 +79,29 @@ def call(f: Frame, key: Hashable, arguments: Sequence[Value], keywords: Keywords
         f.throw(TypeError, cause)
     if spread:
         raise Unsupported(
-            f"`*` spreads a sequence of unknown length over the arguments of {_name(key)}",
+            f"`**` spreads a dict over the arguments of {_name(key)}",
             "pass them one by one",
         )
     raise Mismatch(cause, fix="check the arguments; the manual lists what compiled code has")
+
+
+def _by_count(f: Frame, key: Hashable, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    """For a sequence of unknown length after `*`: a call for each length that may serve."""
+    first = next(at for at, each in enumerate(arguments) if isinstance(each, Spread))
+    items, choice = building.list_of(f, arguments[first:]), Choice(f, exact=True)
+
+    def option(count: int) -> None:
+        choice.option(
+            f"PY_LIST_OF({items})->size == {count}",
+            lambda: call(f, key, [*arguments[:first], *iteration.unpack(f, items, count, None)], keywords),
+        )
+
+    counts = range(1, MOST_SPREAD + 1)
+    if all([attempt(f, functools.partial(option, count)) for count in counts]):  # noqa: C419
+        raise Mismatch(f"{_name(key)}() does not take the items after `*`", fix="pass them one by one")
+    message = f"compiled code spreads from 1 to {MOST_SPREAD} suitable items over {_name(key)}()"
+    choice.option("true", lambda: f.throw(TypeError, message))
+    return choice.value()
 
 
 def _with(
@@ -158,6 +193,7 @@ def call_native(
         elif name not in hints:
             given.append(value.code)
         else:
+            value = standing.underlying(f, value) if native.symbol.startswith("py_text_") else value
             given.append(
                 f.any(value)
                 if hints[name] is object

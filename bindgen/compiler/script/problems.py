@@ -9,7 +9,8 @@ class Mismatch(Unsupported):
 
     def __init__(self, cause: str, raises: type[Exception] = TypeError, fix: str = "") -> None:
         super().__init__(cause, fix or f"mend it: CPython would raise {raises.__name__} here")
-        self.raises = raises
+        # With a fix of its own, it may be only compiled code that cannot do it.
+        self.raises, self.certain = raises, not fix
 
 
 class Unbound(Unsupported):

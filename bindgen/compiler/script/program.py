@@ -82,9 +82,10 @@ class Program:
     def version(
         self, definition: Definition, types: Sequence[Type], outer: Version | None, lenient: bool
     ) -> Version:
-        """The library's are also kept apart by where their arguments were made."""
+        """The library's, but for constructors, are also kept apart by where their arguments were made."""
         types = tuple(map(bounded, types))
-        apart = definition.in_library and all(frame.definition is not definition for frame in self.frames)
+        nested = any(frame.definition is definition for frame in self.frames)
+        apart = definition.in_library and not nested and definition.name != "__init__"
         key = definition, types, outer, lenient, tuple(map(sites_of, types)) if apart else None
         if key not in self._versions:
             if len(self._versions) >= MOST_VERSIONS:
@@ -125,7 +126,8 @@ class Program:
             if not frame.is_outdated:
                 return
             del self.written[version]
-        raise self.unsettled(Location(version.definition.file, node.lineno))
+        own = Location(version.definition.file, node.lineno)
+        raise self.unsettled(frame.location if version.definition.in_library else own)
 
     def finish(self) -> None:
         """Compiles the special methods of each class that is used."""
@@ -139,7 +141,12 @@ class Program:
             if not classes:
                 return
             for each in classes:
-                self.descriptors.hooks[each] = hooks.hooks(self, each)
+                self.descriptors.hooks[each] = {} if self._is_only_a_base(each) else hooks.hooks(self, each)
+
+    def _is_only_a_base(self, type_: Instance) -> bool:
+        """Its methods may need what its subclasses add."""
+        made = [each.python for each in self.known.about("made") if isinstance(each, Instance)]
+        return type_.python not in made and any(issubclass(each, type_.python) for each in made)
 
     def too_deep(self) -> BindgenError:
         cause = f"calls nest over {DEEPEST_CALL} deep, each to another function or with other types"

@@ -25,6 +25,11 @@ def is_named_tuple(cls: type) -> bool:
     return issubclass(cls, tuple) and hasattr(cls, "_fields")
 
 
+def is_valued(cls: type) -> bool:
+    """Whether it is an enum whose members are also ints or strs."""
+    return issubclass(cls, enum.Enum) and issubclass(cls, int | str) and not issubclass(cls, enum.Flag)
+
+
 def declare(program: "Program", cls: type) -> None:
     """Checks a class, and learns the fields that it declares."""
     if cls in program.classes:
@@ -77,7 +82,7 @@ def _check(cls: type) -> None:
     name = cls.__qualname__
     if annotations.is_foreign(cls):
         raise Unsupported(
-            f"compiled code has no {cls.__module__}.{name}",
+            f"compiled code has no {annotations.public_name(cls)}",
             "use a type of the subset, or a class of your own",
         )
     for base in cls.__mro__:
@@ -86,10 +91,13 @@ def _check(cls: type) -> None:
                 base.__name__ in _MARKERS
                 or is_builtin_exception(base)
                 or (base is tuple and is_named_tuple(cls))
+                or is_valued(cls)
             ):
                 raise Unsupported(
                     f"{name} is a subclass of {base.__name__}",
-                    f"keep the {base.__name__} in an attribute, or use a plain Enum",
+                    "use an Enum, and a set of its members"
+                    if issubclass(cls, enum.Flag)
+                    else f"keep the {base.__name__} in an attribute",
                 )
             continue
         for hook in _HOOKS:

@@ -1,5 +1,6 @@
 """The static types of compiled Python."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -266,3 +267,8 @@ def union(*types: Type) -> Type:
 
 def without_none(type_: Type) -> Type:
     return union(*(member for member in members(type_) if member != NONE))
+
+
+def has_default(type_: Type) -> bool:
+    """Whether it is a dict that gives something for a missing key."""
+    return isinstance(type_, Dict) and (bool(type_.factory) or type_.python is Counter)

@@ -166,22 +166,30 @@ def _variable(f: Frame, names: dict[str, object], name: str, stored: Type | None
     return type_, f.program.constants.place(key, Constant(name, type_, value))
 
 
+def is_assigned(f: Frame, names: dict[str, object], name: str) -> bool:
+    return (id(names), name) in f.known.about("globals")
+
+
 def read_global(f: Frame, names: dict[str, object], name: str) -> Value:
-    if (id(names), name) in f.known.about("globals"):
+    if is_assigned(f, names, name):
         return f.hold(*_variable(f, names, name))
     if name not in names and not hasattr(builtins, name):
         raise Unbound(f"the name {name} is not defined", "define or import it")
     return constant(f, names[name] if name in names else getattr(builtins, name), name)
 
 
+def assign_global(f: Frame, names: dict[str, object], name: str, value: Value) -> None:
+    type_, place = _variable(f, names, name, value.type)
+    value = convert(f, value, type_)
+    f.emit("py_will_change(cx, cx->globals);")
+    f.emit(f"py_replace(cx, &{place}, {f.owned(value)});" if value.counted else f"{place} = {value};")
+
+
 def assign(f: Frame, name: str, value: Value, last_use: bool = True) -> None:
     if name in f.definition.globals:
         if name not in f.definition.function.__globals__:
             raise Unbound(f"the global {name} has no first value", "assign it at the top of the module")
-        type_, place = _variable(f, f.definition.function.__globals__, name, value.type)
-        value = convert(f, value, type_)
-        f.emit("py_will_change(cx, cx->globals);")
-        f.emit(f"py_replace(cx, &{place}, {f.owned(value)});" if value.counted else f"{place} = {value};")
+        assign_global(f, f.definition.function.__globals__, name, value)
     elif name in f.definition.locals:
         if is_captured(f, name):
             fields.write(f, own_scope(f), name, value)

@@ -176,7 +176,39 @@ a[np.ix_(i, m)]
 np.isin(j, ints), np.unique(j, return_counts=True), np.unravel_index(c.argmax(), c.shape)
 np.array(range(k, 5)), np.fromiter((e * 2 for e in ints), np.float32), np.float32("inf")
 np.issubdtype(a.dtype, np.floating), np.issubdtype(u.dtype, np.signedinteger)
-np.finfo(np.float32).eps, np.iinfo(q.dtype).max, np.pi, a.dtype.name
+np.finfo(np.float32).eps, np.iinfo(q.dtype).max, np.pi, a.dtype.name, "%s %r" % (a.dtype, q.dtype)
+z = c.squeeze(); z, z.shape, (z * 2).sum(), z.tolist()
+np.zeros(ints), np.ones((1, *ints[:2]), bool)
+c.reshape([len(c), *ints[:1]] + [-1])
+c.transpose([*ints[:1], 0, 1][:3])
+z = slice(k, n); a[z], a[z, z], a[0, slice(k)]
+a.flatten(order="F"), a.ravel("C"), a.T.flat[k], np.array(v, ndmin=3), np.eye(2, 3, k), np.identity(2, int)
+np.stack(a, axis=k), np.concatenate(rows), np.dstack([a, b]), np.atleast_3d(v), np.rot90(c, k)
+np.r_[k, i, 2:5], np.r_[x, a[0]], np.c_[i, i], np.c_[a, a[:, 0]], np.mgrid[:2, k:5], np.mgrid[0:4:2]
+np.hsplit(j, 2), np.vsplit(j, ints), np.hsplit(i, [1])
+np.repeat(i, i), np.repeat(j, [2], axis=k)
+np.insert(v, k, x), np.insert(i, 0, ints), np.diff(j, prepend=k), np.diff(j, axis=0, append=j)
+np.put_along_axis(j, np.argsort(j, stable=True)[:, :1], k, 1); np.fill_diagonal(a, x); a, j
+np.lib.stride_tricks.sliding_window_view(v, k), np.lib.stride_tricks.sliding_window_view(c, 2, axis=n)
+np.triu_indices(3, k), np.tril_indices(2), np.select([i > 0, i < -1], [i, 2 * i], 9), np.isscalar(x)
+np.unique(j, True, True, True), np.unique(w, return_inverse=True)[1], np.isin(i, ints, invert=True)
+np.union1d(i, q), np.intersect1d(i, j), np.setdiff1d(j, ints), np.lexsort((i, i % 2))
+np.partition(j, k)[:, k], np.digitize(v, [-1, 0.5, 3]), np.digitize(x, [3, 0], right=True)
+np.digitize(i, ints), np.bincount(abs(i), weights=i / 2) * 1.0
+~np.histogram(i, k), np.histogram(v, [-3, 0, 1, 9]), np.histogram(i, 4, range=(-2, 2))
+np.subtract.outer(i, j), np.maximum.accumulate(j, axis=k), np.add.accumulate(q), np.logical_or.reduce(mm)
+~np.logaddexp.reduce(v[:1].repeat(3)), np.add.reduce(a, axis=k), np.multiply(q, 2, dtype=np.float32)
+np.add.at(v, i, x); np.maximum.at(j, (i, i), i); v, j
+np.divide(a, b, out=np.zeros_like(a), where=b != 0), j.max(initial=k), s.min(axis=0, initial=0)
+~np.nanmin(s, k), np.nanmax(w), np.nanmax(q), np.nanstd(s, 0), np.nanmedian(w), np.nanmedian(s, axis=1)
+np.nanargmax(w), np.nanargmin(s, axis=k)
+~np.percentile(v, [25, 75]), np.quantile(j, (0.5,), axis=k), np.median(a, axis=n, keepdims=True)
+~np.einsum("bsh,bs->bh", c, a), np.einsum("ij,jk", j, j), np.einsum("i,i->", q, q), np.einsum("ij->ji", a)
+~np.inner(a, b), np.trace(j), np.cross([k, n, 1], [1, 2, 3])
+~np.linalg.inv(j + 30 * np.eye(len(j))[::-1])
+~np.hanning(big), np.hamming(k), np.blackman(7), np.fft.rfftfreq(9, 0.5)
+~np.abs(np.fft.rfft(a, abs(big))), np.fft.rfft(c, axis=k % 3).real, abs(np.fft.rfft(v)[1:].T)
+~np.fft.rfft(i).imag
 """
 
 

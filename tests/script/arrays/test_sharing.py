@@ -1,6 +1,7 @@
 """Arrays between Python and compiled code, and in its state."""
 
 import gc
+import json
 import sys
 from dataclasses import dataclass
 
@@ -119,16 +120,15 @@ def test_too_much_memory_raises(functions):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("a.squeeze()", "give it the axis"),
         ("a.sum(axis=0, keepdims=k > 0)", "`keepdims` must be known"),
-        ("np.zeros(ints)", "write it as a tuple"),
+        ("np.add(a, a, where=mm)", "give `out`"),
         ("np.zeros(2, complex)", "no arrays of complex128"),
         ("a[0, 0, 0]", "too many indices"),
         ("a[v]", "must be of integer"),
         ("j += a; j", "cannot cast"),
         ("m - m", "does not take bool and bool"),
         ("str(a)", "tolist"),
-        ("np.fft.rfft(v)", "has no numpy.fft.rfft"),
+        ("np.fft.fft2(a)", "has no numpy.fft.fft2"),
         ("a.sum(where=mm)", "where="),
     ],
 )
@@ -145,3 +145,22 @@ def test_a_bare_annotation_serves_each_dtype_and_rank():
     scripted = script(doubled)
     for given in (np.arange(3, dtype=np.uint8), np.ones((2, 2), np.float32)):
         agree(scripted, doubled, given)
+
+
+def features(text: str):
+    record = json.loads(text)
+    batch = {"ids": np.zeros((2, 2), np.int64), "size": np.zeros(1)}
+    batch["ids"][0, :1] = 5
+    row = np.array([record["a"], record.get("b"), 1], dtype=np.float32)
+    return (
+        batch["ids"],
+        np.nan_to_num(row),
+        np.asarray(record["v"], np.float64) * 2,
+        np.clip(row[:1], 0, record["a"]),
+    )
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("value", ["[1, 2.5]", "[[1], [2]]", "[[1], 2]", "{}"])
+def test_dynamic_values_become_arrays(value):
+    agree(compiled(features).features, features, f'{{"a": 2, "v": {value}}}')

@@ -1,4 +1,4 @@
-"""Compiled code has classes of its own for a range, a path and a pattern. Python sees only the real ones."""
+"""Compiled code has classes of its own for a range, a path and the like. Python sees only the real ones."""
 
 import ast
 import copy
@@ -25,7 +25,9 @@ def stand_ins(known: Container[type], value: object) -> list[object]:
 
 def reviver(cls: type) -> Callable[[Any, str], object] | None:
     """Makes the real object from one with the attributes that can cross, and its repr in compiled code."""
-    real = next((real for real, own in CLASSES.items() if issubclass(cls, own)), None)
+    if revived := getattr(cls, "_revived_", None):
+        return lambda own, _: revived(own)
+    real = next((real for real, own in CLASSES.items() if own is not int and issubclass(cls, own)), None)
     return real and _REVIVERS.get(real, _refuse)
 
 

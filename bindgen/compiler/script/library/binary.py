@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from encodings import normalize_encoding
 from encodings.aliases import aliases
+from typing import Any
 
 from bindgen.compiler.script.library.declare import Unsupported, folds, implements, native
 from bindgen.compiler.script.tables import CODECS
@@ -58,6 +59,8 @@ def _of_ints(values: list[int]) -> bytes:
 def make_bytes(source: int | Iterable[int] = b"") -> bytes:
     if isinstance(source, bytes):
         return source
+    if isinstance(source, str):
+        raise TypeError("string argument without an encoding")
     if isinstance(source, int):
         if source < 0:
             raise ValueError("negative count")
@@ -91,3 +94,22 @@ def maketrans(old: bytes, new: bytes, /) -> bytes:
     for at in range(len(old)):
         table[old[at]] = new[at]
     return _of_ints(table)
+
+
+def _places(error: Any) -> list[int]:
+    return [int(each) for each in str(error).rpartition(" in position ")[2].partition(":")[0].split("-")]
+
+
+@implements((UnicodeError, ".start"))
+def _start(error: Any) -> int:
+    return _places(error)[0]
+
+
+@implements((UnicodeError, ".end"))
+def _end(error: Any) -> int:
+    return _places(error)[-1] + 1
+
+
+@implements((UnicodeError, ".reason"))
+def _reason(error: Any) -> str:
+    return str(error).rpartition(" in position ")[2].partition(": ")[2]

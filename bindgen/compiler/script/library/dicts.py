@@ -138,6 +138,11 @@ def counter_greatest(self: Any, other: Counter[Any]) -> Counter[Any]:
     return _combined(self, other, max)  # type: ignore[no-any-return]
 
 
+@implements((Counter, "__pos__"))
+def counter_positive(self: Any) -> Counter[Any]:
+    return _combined(self, self, max)  # type: ignore[no-any-return]
+
+
 def _become(counts: Any, other: Any) -> Any:
     counts.clear()
     counts.update(other)

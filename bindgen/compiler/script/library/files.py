@@ -13,6 +13,7 @@ from bindgen.compiler.script.library.declare import (
     folds,
     implements,
     native,
+    stands_for,
 )
 from bindgen.compiler.script.library.lacking import lacks
 
@@ -152,6 +153,38 @@ class TextIOWrapper(_Reader):
         return 0
 
 
+@stands_for(io.StringIO)
+class StringIO(_Reader):
+    def __init__(self, initial_value: str = "") -> None:
+        super().__init__("")
+        # What is written at the end is joined to the text only when that is read.
+        self._pieces, self._size = [initial_value], len(initial_value)
+
+    def _content(self) -> str:
+        self._check()
+        if len(self._pieces) > 1:
+            self._pieces = ["".join(self._pieces)]
+        return self._pieces[0]
+
+    def _line_end(self) -> int:
+        return self._content().find("\n", self._at) + 1
+
+    def getvalue(self) -> str:
+        return self._content()
+
+    def write(self, text: str, /) -> int:
+        self._check()
+        if self._at == self._size:
+            self._pieces.append(text)
+        else:
+            whole = self._content()
+            self._pieces = [whole[: self._at], text, whole[self._at + len(text) :]]
+        self._at += len(text)
+        self._size = max(self._size, self._at)
+        return len(text)
+
+
+lacks(StringIO, io.StringIO)
 lacks(BufferedReader, io.BufferedReader)
 lacks(TextIOWrapper, io.TextIOWrapper)
 

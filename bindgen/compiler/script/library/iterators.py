@@ -17,6 +17,12 @@ def iterate(items: Iterable[Any], /) -> Any:
     return items if isinstance(items, GeneratorType) else _each(items)
 
 
+@implements(iter)
+def until(function: Any, sentinel: Any, /) -> Iterator[Any]:
+    while (item := function()) != sentinel:
+        yield item
+
+
 @implements(next)
 def following(iterator: Iterator[Any], /, *default: Any) -> Any:
     if not default:
@@ -25,6 +31,11 @@ def following(iterator: Iterator[Any], /, *default: Any) -> Any:
         return iterator.__next__()
     except StopIteration:
         return default[0]
+
+
+@implements((GeneratorType, "__next__"))
+def step(iterator: Any, /) -> Any:
+    return next(iterator)
 
 
 @implements(enumerate)
@@ -54,11 +65,19 @@ def filtered(function: Any, items: Iterable[Any], /) -> Iterator[Any]:
 
 
 def transposed(rows: Any, strict: bool) -> Iterator[Any]:
-    held = [list(row) for row in rows]
-    for at in range(min([len(row) for row in held], default=0)):
-        yield tuple([row[at] for row in held])
-    if strict and any(len(row) != len(held[0]) for row in held):
-        raise ValueError("zip() has arguments of different lengths")
+    """The rows may be endless, or one iterator many times."""
+    sources = [iter(row) for row in rows]
+    while sources:
+        items = []
+        for source in sources:
+            for item in source:
+                items.append(item)
+                break
+            else:
+                if strict and (items or any(True for other in sources[1:] for _ in other)):
+                    raise ValueError("zip() has arguments of different lengths")
+                return
+        yield tuple(items)
 
 
 @implements(sum)
@@ -158,10 +177,27 @@ class Range:
         inside = self.start <= item < self.stop if self.step > 0 else self.stop < item <= self.start
         return inside and (item - self.start) % self.step == 0
 
-    def __getitem__(self, at: int) -> int:
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            first, last, step = at.indices(len(self))
+            return Range(self.start + first * self.step, self.start + last * self.step, step * self.step)
         if not -len(self) <= at < len(self):
             raise IndexError("range object index out of range")
         return self.start + at % len(self) * self.step
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Range) and self._shape() == other._shape()
+
+    def __hash__(self) -> int:
+        return hash(self._shape())
+
+    def _shape(self) -> tuple[int, int, int]:
+        return len(self), self.start * (len(self) > 0), self.step * (len(self) > 1)
+
+    def index(self, item: int, /) -> int:
+        if item not in self:
+            raise ValueError(f"{item} is not in range")
+        return (item - self.start) // self.step
 
     def __repr__(self) -> str:
         return f"range({self.start}, {self.stop}{f', {self.step}' if self.step != 1 else ''})"

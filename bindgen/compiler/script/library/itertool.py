@@ -1,6 +1,7 @@
 """`itertools`. Each function checks its arguments at once, and leaves the rest to a generator."""
 
 import itertools
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -247,3 +248,23 @@ def combinations_with_replacement(iterable: Iterable[Any], r: int) -> Any:
 def permutations(iterable: Iterable[Any], r: int | None = None) -> Any:
     pool = list(iterable)
     return _chosen(pool, len(pool) if r is None else r, None)
+
+
+def _branch(source: Any, queues: Any, own: Any) -> Iterator[Any]:
+    while True:
+        if not own:
+            for item in source:
+                for queue in queues:
+                    queue.append(item)
+                break
+            else:
+                return
+        yield own.popleft()
+
+
+@implements(itertools.tee)
+def tee(items: Iterable[Any], n: int = 2, /) -> Any:
+    if n < 0:
+        raise ValueError("n must be >= 0")
+    source, queues = iter(items), [deque() for _ in range(n)]  # type: ignore[var-annotated]
+    return tuple([_branch(source, queues, own) for own in queues])

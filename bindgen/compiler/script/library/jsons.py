@@ -5,7 +5,7 @@ from typing import Any
 
 from bindgen.compiler.script.library.declare import Unsupported, folds, implements, native
 
-_HOOKS = ("cls", "default", "object_hook", "object_pairs_hook", "parse_float", "parse_int", "parse_constant")
+_HOOKS = ("cls", "object_hook", "object_pairs_hook", "parse_float", "parse_int", "parse_constant")
 
 
 @native("json_reading.h", "py_json_read")
@@ -72,6 +72,16 @@ def load(fp: Any, *, strict: bool = True) -> Any:
     return json.loads(fp.read(), strict=strict)
 
 
+def _writable(value: Any, default: Any) -> Any:
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list | tuple):
+        return [_writable(each, default) for each in value]
+    if isinstance(value, dict):
+        return {key: _writable(each, default) for key, each in value.items()}
+    return _writable(default(value), default)
+
+
 @implements(json.dumps)
 def dumps(
     obj: Any,
@@ -82,13 +92,23 @@ def dumps(
     allow_nan: bool = True,
     indent: Any = None,
     separators: Any = None,
+    default: Any = None,
     sort_keys: bool = False,
 ) -> str:
     comma, colon = ", " if indent is None else ",", ": "
     if separators is not None:
         comma, colon = separators
     step = " " * indent if isinstance(indent, int) else indent
-    return _write(obj, step, comma, colon, skipkeys, ensure_ascii, allow_nan, sort_keys)
+    return _write(
+        obj if default is None else _writable(obj, default),
+        step,
+        comma,
+        colon,
+        skipkeys,
+        ensure_ascii,
+        allow_nan,
+        sort_keys,
+    )
 
 
 @implements((json.JSONDecodeError, ".msg"))

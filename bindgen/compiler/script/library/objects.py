@@ -17,11 +17,24 @@ def refuse_keywords(name: str, keywords: Any) -> None:
         raise TypeError(f"{name}() got an unexpected keyword argument '{keyword}'")
 
 
-def member_of(members: Iterable[Any], name: str, value: Any) -> Any:
+def member_of(members: Iterable[Any], name: str, missing: Any, value: Any) -> Any:
     for member in members:
         if member.value == value or member is value:
             return member
+    if missing is not None and (found := missing(value)) is not None:
+        return found
     raise ValueError(f"{value!r} is not a valid {name}")
+
+
+def spread_over(function: Any, items: Iterable[Any]) -> Any:
+    return function(*items)
+
+
+def merged_keywords(first: Any, second: Any) -> Any:
+    for name in second:
+        if name in first:
+            raise TypeError(f"got multiple values for keyword argument '{name}'")
+    return {**first, **second}
 
 
 def is_among(item: Any, items: Iterable[Any]) -> bool:
@@ -70,6 +83,20 @@ def as_plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: as_plain(each) for key, each in value.items()}
     return copy.copy(value)
+
+
+def as_tuples(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        return dataclasses.astuple(value)  # type: ignore[arg-type]
+    if isinstance(value, list):
+        return [as_tuples(each) for each in value]
+    if isinstance(value, dict):
+        return {key: as_tuples(each) for key, each in value.items()}
+    return copy.copy(value)
+
+
+def no_attribute(owner: str, name: str) -> None:
+    raise AttributeError(f"'{owner}' object has no attribute '{name}'")
 
 
 def power(base: int, exponent: int) -> Any:

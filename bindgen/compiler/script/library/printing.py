@@ -1,12 +1,11 @@
 """`print`."""
 
 import sys
+from typing import Any
 
 from bindgen.compiler.script.library.declare import (
-    UNKNOWN,
     Call,
     Given,
-    Unsupported,
     folds,
     implements,
     native,
@@ -27,6 +26,13 @@ def print_out(*values: object, sep: str | None = None, end: str | None = None, f
     _write(_line(values, sep, end), False, flush)
 
 
+@implements(print)
+def print_to(
+    *values: object, file: Any, sep: str | None = None, end: str | None = None, flush: bool = False
+) -> None:
+    file.write(_line(values, sep, end))
+
+
 def print_error(*values: object, sep: str | None = None, end: str | None = None, flush: bool = False) -> None:
     _write(_line(values, sep, end), True, flush)
 
@@ -36,7 +42,7 @@ def choose_stream(*values: object, **options: object) -> Call | None:
     if "file" not in options:
         return None
     file = options.pop("file")
-    if file is UNKNOWN or file not in (None, sys.stdout, sys.stderr):
-        raise Unsupported("print can write only to sys.stdout or sys.stderr", "return the text to the caller")
+    if file not in (None, sys.stdout, sys.stderr):
+        return None
     function = print_error if file is sys.stderr else print_out
     return Call(function, *map(Given, range(len(values))), **{name: Given(name) for name in options})

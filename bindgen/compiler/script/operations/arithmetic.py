@@ -2,8 +2,8 @@
 
 import ast
 
-from bindgen.compiler.script import calls
-from bindgen.compiler.script.constants import constant, static
+from bindgen.compiler.script import calls, standing
+from bindgen.compiler.script.constants import static
 from bindgen.compiler.script.conversions import convert, fresh
 from bindgen.compiler.script.dispatch import dispatch
 from bindgen.compiler.script.frame import Frame
@@ -53,6 +53,7 @@ def unary(f: Frame, op: type, operand: Value) -> Value:
     def applied(a: Value) -> Value:
         if calls.has_method(a.type, f"__{name}__"):
             return calls.method(f, a, f"__{name}__")
+        a = standing.underlying(f, a)
         if plain(a.type) == FLOAT and symbol != "~":
             return (
                 number(-a.constant if symbol == "-" else a.constant)
@@ -92,6 +93,10 @@ def _binary(f: Frame, op: type, a: Value, b: Value, in_place: bool) -> Value:
         return found
     if symbol == "%" and a.type in (STR, BYTES):
         return binary(f, op, a, b)
+    if (x := standing.underlying(f, a)) is not a:
+        return binary(f, op, x, b)
+    if (y := standing.underlying(f, b)) is not b:
+        return binary(f, op, a, y, in_place)
     if symbol == "+" and (found := _concatenated(f, a, b)):
         return found
     if symbol == "*" and (found := _repeated(f, a, b) or _repeated(f, b, a)):
@@ -141,12 +146,8 @@ def _floats(f: Frame, symbol: str, a: Value, b: Value) -> Value | None:
 def _integers(f: Frame, symbol: str, a: Value, b: Value) -> Value:
     if symbol in ("+", "-", "*"):
         if a.known and b.known:
-            return constant(
-                f,
-                {"+": a.constant + b.constant, "-": a.constant - b.constant, "*": a.constant * b.constant}[
-                    symbol
-                ],
-            )
+            exact = {"+": a.constant + b.constant, "-": a.constant - b.constant, "*": a.constant * b.constant}
+            return number(exact[symbol]) if -(2**63) <= exact[symbol] < 2**63 else f.fail("py_overflow(cx)")
         result = f.local(INT.held)
         f.check(
             f"__builtin_{ {'+': 'add', '-': 'sub', '*': 'mul'}[symbol] }_overflow({a}, {b}, &{result})",

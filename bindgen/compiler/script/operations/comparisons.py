@@ -1,10 +1,11 @@
 """Truth, comparison and membership."""
 
 import ast
+import enum
 import operator
 from collections.abc import Sequence
 
-from bindgen.compiler.script import calls, classes
+from bindgen.compiler.script import calls, classes, records, standing
 from bindgen.compiler.script.conversions import boolean, convert, expose
 from bindgen.compiler.script.dispatch import Choice, dispatch, is_open
 from bindgen.compiler.script.frame import Frame
@@ -64,11 +65,13 @@ def truth(f: Frame, value: Value = FALSE, /) -> Value:
     if type_ in (STR, BYTES) or isinstance(type_, List | Dict | Set | Tuple):
         size = inspection.size_of(value)
         return number(size.constant > 0) if size.known else f.let(BOOL, f"{size} != 0")
+    if records.is_valued(python_class(type_)) and not calls.has_method(type_, "__bool__"):
+        return truth(f, standing.underlying(f, value))
     if calls.has_method(type_, "__bool__"):
         return convert(f, calls.method(f, value, "__bool__"), BOOL)
     if (
         isinstance(there := without_none(type_), Instance)
-        and not issubclass(there.python, tuple)
+        and not issubclass(there.python, tuple | int | str)
         and not any(calls.has_method(there, name) for name in ("__bool__", "__len__"))
     ):
         return f.let(BOOL, f"{value} != NULL") if there != type_ else number(True)
@@ -192,6 +195,10 @@ def contains(f: Frame, container: Value, item: Value) -> Value:
             return f.let(BOOL, f"{subscripts.find(f, each, item)} != NULL")
         if isinstance(type_, List) or is_tuple(type_):
             return f.run(BOOL, f"py_find(cx, {each}, {f.any(item)}, 0, INT64_MAX) >= 0")
+        if (inner := standing.underlying(f, each)) is not each:
+            return within(inner)
+        if isinstance(type_, Function) and isinstance(type_.python, enum.EnumMeta):
+            return contains(f, calls.use(f, list, each), item)
         if not iteration.is_iterable(type_):
             raise Mismatch(f"argument of type '{python_class(type_).__name__}' is not iterable")
         return calls.use(f, objects.is_among, item, each)
@@ -204,6 +211,7 @@ def contains(f: Frame, container: Value, item: Value) -> Value:
 
 
 def _in_text(f: Frame, text: Value, part: Value) -> Value:
+    part = standing.underlying(f, part)
     if part.type == text.type:
         return f.let(BOOL, f"py_str_contains({text}, {part})")
     if text.type == BYTES and plain(part.type) in (INT, BOOL):

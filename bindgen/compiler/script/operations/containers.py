@@ -1,6 +1,7 @@
 """The constructors and methods of containers that the library's are built from."""
 
 import ast
+import functools
 from collections import Counter, OrderedDict, defaultdict, deque
 
 from bindgen.compiler.script import calls
@@ -9,11 +10,25 @@ from bindgen.compiler.script.dispatch import Choice
 from bindgen.compiler.script.frame import Closure, Frame
 from bindgen.compiler.script.joining import is_tuple
 from bindgen.compiler.script.library import lists
+from bindgen.compiler.script.library.containers import BoundedDeque
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.operations import building, comparisons, subscripts
 from bindgen.compiler.script.registry import form, intrinsic
 from bindgen.compiler.script.syntax import loops
-from bindgen.compiler.script.types import BOOL, INT, NEVER, NONE, Dict, Function, List, Set, Tuple, parts
+from bindgen.compiler.script.types import (
+    BOOL,
+    INT,
+    NEVER,
+    NONE,
+    Bound,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Set,
+    Tuple,
+    parts,
+)
 from bindgen.compiler.script.values import NOTHING, Spread, Value
 
 _LISTS = (list, deque)
@@ -39,9 +54,13 @@ def collect(f: Frame, python: type, node: ast.Call) -> Value | None:
 
 def _register_collection(python: type) -> None:
     @intrinsic(python)
-    def make(f: Frame, items: Value | None = None, /, maxlen: Value = NOTHING) -> Value:
+    def make(f: Frame, items: Value | None = None, /, maxlen: Value = NOTHING) -> Value | None:
         if maxlen.type != NONE:
-            raise Unsupported("a deque has a maxlen", "drop the oldest item with popleft")
+            return (
+                calls.use(f, BoundedDeque, items or building.tuple_of(f, []), maxlen)
+                if python is deque
+                else None
+            )
         if not items:
             return building.empty(f, List(NEVER, python) if python in _LISTS else Set(NEVER, python))
         if python in _LISTS and isinstance(items.type, List):
@@ -52,9 +71,13 @@ def _register_collection(python: type) -> None:
 def _register_mapping(python: type) -> None:
     @intrinsic(python)
     def make(f: Frame, *items: Value, **named: Value) -> Value | None:
+        if any(isinstance(each, Spread) for each in items):
+            return None
         factory, items = (
             (items[0] if items else NOTHING, items[1:]) if python is defaultdict else (NOTHING, items)
         )
+        if isinstance(factory.type, Bound | Instance):
+            factory = calls.use(f, functools.partial, factory)
         if not isinstance(factory.type, Function | Closure) and factory.type != NONE:
             raise Unsupported(
                 "the factory of a defaultdict is not known as the code is compiled",
@@ -67,6 +90,8 @@ def _register_mapping(python: type) -> None:
         if items or named:
             calls.call_method(f, made, "update", items, named)
         return made
+
+    make.spreads = True  # type: ignore[attr-defined]
 
 
 for _python in (*_LISTS, set, frozenset):

@@ -2,21 +2,18 @@
 
 import ast
 import copy
-import dataclasses
 import enum
 import types
 import typing
-from collections import abc
 
-from bindgen.compiler.script import annotations, calls, classes, fields
-from bindgen.compiler.script.constants import constant, static
+from bindgen.compiler.script import annotations, calls, standing
+from bindgen.compiler.script.constants import static
 from bindgen.compiler.script.conversions import boolean, convert
-from bindgen.compiler.script.dispatch import Choice, dispatch, is_instance, is_open
+from bindgen.compiler.script.dispatch import dispatch, is_instance, is_open
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import is_builtin_exception
 from bindgen.compiler.script.library.declare import CLASSES, Unsupported
-from bindgen.compiler.script.library.objects import as_plain
-from bindgen.compiler.script.operations import building, iteration
+from bindgen.compiler.script.operations import iteration
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.registry import form, intrinsic
 from bindgen.compiler.script.syntax import expressions
@@ -37,7 +34,7 @@ from bindgen.compiler.script.types import (
     python_class,
     union,
 )
-from bindgen.compiler.script.values import CLASS_OF, NOTHING, Value, c_string, number
+from bindgen.compiler.script.values import CLASS_OF, Value, number
 
 
 def size_of(value: Value) -> Value:
@@ -61,6 +58,8 @@ def length(f: Frame, value: Value, /) -> Value | None:
         return f.let(INT, size_of(value).code)
     if is_open(value.type) or (value.type == NONE and not f.trying):
         return dispatch(f, value, lambda each: _sized(f, each))
+    if (inner := standing.underlying(f, value)) is not value:
+        return length(f, inner)
     raise Mismatch(f"object of type '{python_class(value.type).__name__}' has no len()")
 
 
@@ -115,7 +114,7 @@ def instance(f: Frame, value: Value, kinds: Value, /) -> Value:
 @intrinsic(issubclass)
 def subclass(f: Frame, cls: Value, kinds: Value, /) -> Value:
     if cls.type == CLASS_OF:
-        return instance(f, Value(union(Instance(BaseException), NONE), cls.code), kinds)
+        return instance(f, Value(union(Instance(BaseException), NONE), f"PY_FIELD({cls}, 0).o"), kinds)
     return number(issubclass(classes_of(f, cls)[0], classes_of(f, kinds)))
 
 
@@ -134,71 +133,23 @@ def is_callable(f: Frame, value: Value, /) -> Value:
 def class_of(f: Frame, value: Value, /) -> Value:
     cls = python_class(value.type)
     if value.type == ANY or is_builtin_exception(cls):
-        return Value(CLASS_OF, value.code)
+        return unknown_class(f, value)
     if is_open(value.type) and not all(
         isinstance(each, Instance) and not is_builtin_exception(each.python) for each in members(value.type)
     ):
-        return Value(CLASS_OF, value.code)
+        return unknown_class(f, value)
     return dispatch(f, value, lambda each: static(f, python_class(each.type)))
+
+
+def unknown_class(f: Frame, value: Value) -> Value:
+    made = f.run(CLASS_OF, f"py_record_new(cx, {f.describe(CLASS_OF)})")
+    f.emit(f"PY_FIELD({made}, 0).o = {f.owned(value)};")
+    return made
 
 
 def is_class(f: Frame, kind: Value, other: Value) -> Value:
     """`type(x) is other`"""
-    own = f"py_of({kind}).type"
-    if other.type == CLASS_OF:
-        return f.let(BOOL, f"!strcmp({own}->name, py_type_name({other}))")
-    if not isinstance(other.constant, type):
-        return (
-            number(False)
-            if other.known
-            else dispatch(f, other, lambda each: is_class(f, kind, each) if each.known else number(False))
-        )
-    if annotations.is_foreign(other.constant):
-        return f.let(BOOL, f"!strcmp({own}->name, {c_string(other.constant.__name__)})")
-    return f.let(BOOL, f"{own} == {f.describe(Instance(other.constant))}")
-
-
-def _name(name: Value) -> str:
-    if not isinstance(name.constant, str):
-        raise Unsupported("an attribute's name is not known as the code is compiled", "use a dict")
-    return name.constant
-
-
-@intrinsic(hasattr)
-def has_attribute(f: Frame, owner: Value, name: Value, /) -> Value:
-    def has(each: Value) -> Value:
-        if hasattr(
-            each.constant if isinstance(each.type, Function) else python_class(each.type), _name(name)
-        ):
-            return number(True)
-        return (
-            boolean(fields.is_set(f, each, _name(name))) if isinstance(each.type, Instance) else number(False)
-        )
-
-    return dispatch(f, owner, has)
-
-
-@intrinsic(getattr)
-def get_attribute(f: Frame, owner: Value, name: Value, default: Value | None = None, /) -> Value:
-    def got(each: Value) -> Value:
-        choice = Choice(f)
-        choice.option(has_attribute(f, each, name).code, lambda: classes.attribute(f, each, _name(name)))
-        choice.option("true", lambda: default or NOTHING)
-        return choice.value()
-
-    return dispatch(f, owner, got) if default else classes.attribute(f, owner, _name(name))
-
-
-@intrinsic(setattr)
-def set_attribute(f: Frame, owner: Value, name: Value, value: Value, /) -> Value:
-    classes.set_attribute(f, owner, _name(name), value)
-    return NOTHING
-
-
-@intrinsic((object, "__setattr__"))
-def force_attribute(f: Frame, owner: Value, name: Value, value: Value, /) -> Value:
-    classes.store(f, owner, _name(name), value)
-    return NOTHING
+    return f.run(BOOL, f"py_equal(cx, {f.any(kind)}, {f.any(other)})")
 
 
 @intrinsic(hash)
@@ -212,8 +163,11 @@ def hashed(f: Frame, value: Value, /) -> Value:
 
 
 def _shown(f: Frame, how: str, value: Value, *more: Value) -> Value:
-    if value.type == CLASS_OF or isinstance(value.type, Function):
-        raise Unsupported("a class or function is shown as text", "use its __name__")
+    if isinstance(value.type, Function):
+        shown = (str if how in ("to_str", "format") else repr)(value.type.python)
+        if " at 0x" in shown:
+            raise Unsupported("a function is shown as text, which has its address", "use its __name__")
+        return f.program.constants.text(shown)
     if calls.has_method(value.type, f"<{how}>"):
         return calls.method(f, value, f"<{how}>", *more)
     return f.run(STR, f"py_{how}({', '.join(['cx', f.any(value), *map(str, more)])})")
@@ -264,44 +218,6 @@ def cast(f: Frame, _: object, node: ast.Call) -> Value | None:
         return None
     value, hint = expressions.evaluate(f, node.args[1]), f.definition.hint(node.args[0])
     return convert(f, value, hint, copy=True) if is_open(value.type) and hint != ANY else value
-
-
-def _attributes(f: Frame, record: Value, names: abc.Iterable[str]) -> dict[str, Value]:
-    return {name: classes.attribute(f, record, name) for name in names}
-
-
-@intrinsic(dataclasses.replace, (tuple, "_replace"))
-def replaced(f: Frame, record: Value, /, **changes: Value) -> Value | None:
-    cls = python_class(record.type)
-    names = (
-        [each.name for each in dataclasses.fields(cls) if each.init]
-        if dataclasses.is_dataclass(cls)
-        else getattr(cls, "_fields", None)
-    )
-    return None if names is None else calls.call_live(f, cls, [], _attributes(f, record, names) | changes)
-
-
-@intrinsic((tuple, "_asdict"))
-def as_dict(f: Frame, record: Value, /) -> Value | None:
-    found = _attributes(f, record, getattr(python_class(record.type), "_fields", ()))
-    return (
-        building.dict_of(f, [(constant(f, name), value) for name, value in found.items()]) if found else None
-    )
-
-
-@intrinsic(dataclasses.asdict)
-def as_plain_dict(f: Frame, record: Value, /) -> Value | None:
-    if not dataclasses.is_dataclass(cls := python_class(record.type)):
-        return None
-    found = _attributes(f, record, (each.name for each in dataclasses.fields(cls)))
-    return building.dict_of(
-        f, [(constant(f, name), calls.use(f, as_plain, value)) for name, value in found.items()]
-    )
-
-
-@intrinsic(dataclasses.is_dataclass)
-def is_dataclass(f: Frame, value: Value, /) -> Value:
-    return dispatch(f, value, lambda each: number(dataclasses.is_dataclass(python_class(each.type))))
 
 
 @intrinsic(copy.copy)

@@ -1,13 +1,24 @@
 """Reading, assigning and deleting items and slices."""
 
 from collections import Counter
+from functools import partial
 
-from bindgen.compiler.script import calls
+from bindgen.compiler.script import calls, standing
 from bindgen.compiler.script.constants import constant, static
-from bindgen.compiler.script.conversions import convert, fresh, item_of, loaded, place_in, storable
+from bindgen.compiler.script.conversions import (
+    convert,
+    fresh,
+    item_of,
+    loaded,
+    loosen,
+    narrowed,
+    place_in,
+    storable,
+)
 from bindgen.compiler.script.dispatch import Choice, dispatch, is_open
 from bindgen.compiler.script.frame import Closure, Frame
 from bindgen.compiler.script.joining import is_tuple, join_all, plain
+from bindgen.compiler.script.library.containers import Slice
 from bindgen.compiler.script.operations import building, iteration
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.types import (
@@ -22,8 +33,10 @@ from bindgen.compiler.script.types import (
     Dict,
     Function,
     Held,
+    Instance,
     List,
     Type,
+    has_default,
     members,
     parts,
     python_class,
@@ -65,6 +78,7 @@ def held(f: Frame, mapping: Value, pair: str, part: int = 1) -> Value:
 
 
 def position(f: Frame, container: Value, key: Value) -> Value:
+    key = standing.underlying(f, key)
     if key.type != ANY and not any(plain(each) in (INT, BOOL, NONE) for each in members(key.type)):
         raise Mismatch(
             f"{python_class(container.type).__name__} indices must be integers or slices, "
@@ -123,6 +137,10 @@ def _get(f: Frame, container: Value, key: Value, borrow: bool) -> Value:
         return static(f, container.constant[key.constant])
     if isinstance(type_, Dict):
         return _look_up(f, container, key)
+    if (inner := standing.underlying(f, container)) is not container:
+        return _get(f, inner, key, False)
+    if Instance(Slice) in members(key.type):
+        return dispatch(f, key, lambda each: _get(f, container, standing.as_bounds(f, each), False))
     if type_ in (STR, BYTES):
         size = f"PY_STR_OF({container})->size"
         if key.type == SLICE:
@@ -166,9 +184,15 @@ def _look_up(f: Frame, mapping: Value, key: Value) -> Value:
     type_ = mapping.type
     assert isinstance(type_, Dict)
     pair = find(f, mapping, key)
-    if not type_.factory and type_.python is not Counter:
-        f.check(f"!{pair}", f"py_raise_with(cx, &py_KeyError, {f.any(key)})")
+    absent = f"py_raise_with(cx, &py_KeyError, {f.any(key)})"
+    hidden = f.known.hidden_defaults() if type_.item == ANY else []
+    if not has_default(type_) and not hidden:
+        f.check(f"!{pair}", absent)
         return held(f, mapping, pair)
+
+    def from_hidden(real: Type) -> Value:
+        with f.part(real):
+            return convert(f, _look_up(f, narrowed(f, mapping, real), key), ANY)
 
     def missing() -> Value:
         factory = type_.factory
@@ -187,7 +211,9 @@ def _look_up(f: Frame, mapping: Value, key: Value) -> Value:
 
     choice = Choice(f, exact=True)
     choice.option(pair, lambda: held(f, mapping, pair))
-    choice.option("true", missing)
+    for real in [] if has_default(type_) else hidden:
+        choice.option(f"{mapping}->type == {f.describe(real)}", partial(from_hidden, real))
+    choice.option("true", missing if has_default(type_) else lambda: f.fail(absent))
     return choice.value()
 
 
@@ -195,6 +221,7 @@ def put(f: Frame, container: Value, key: Value, value: Value) -> None:
     def each() -> Value:
         return dispatch(f, container, lambda one: _put(f, one, key, value))
 
+    loosen(f, container, [value])
     if container.type == ANY and key.code:
         calls.shared(f, "a[b] = c", container, key, value, otherwise=each)
     else:

@@ -31,6 +31,22 @@ static char *ragged(py_context *cx) {
     return NULL;
 }
 
+static char *not_a_number(py_context *cx, py_value item) {
+    if (is_sequence(item))
+        py_raise(cx, &py_ValueError,
+                 "setting an array element with a sequence; if all are, annotate their type");
+    else
+        py_raise(cx, &py_TypeError, "an array's element must be a number, not '%s'", item.type->name);
+    return NULL;
+}
+
+int64_t py_nesting(py_value value) {
+    int depth = 0;
+    while (depth < PY_MOST_AXES && is_sequence(value) && (depth++, py_size(value.slot.o)))
+        value = py_item(value.slot.o, 0);
+    return depth + (value.type->kind == PY_ARRAY ? PY_RANK(value.slot.o) : 0);
+}
+
 static char *put_array(py_context *cx, const py_dtype *dtype, py_ref array, char *to) {
     const py_dtype *own = PY_DTYPE(array);
     int64_t size = py_array_size(array);
@@ -48,11 +64,13 @@ static char *put(py_context *cx, py_ref result, int axis, py_value source, bool 
     const py_dtype *dtype = PY_DTYPE(result);
     int left = PY_RANK(result) - axis;
     py_ref object = source.slot.o;
+    source = py_underlying(source);
     if (source.type->kind == PY_ARRAY) {
         bool fits = PY_RANK(object) == left &&
                     !memcmp(PY_SHAPE(object), PY_SHAPE(result) + axis, (size_t)left * sizeof(int64_t));
         return fits ? put_array(cx, dtype, object, to) : ragged(cx);
     }
+    if (source.type->kind == PY_NONE && dtype->letter == 'f') source = py_of_float(NAN);
     if (!left && !py_is_ref(source.type)) {
         bool real = source.type->kind == PY_FLOAT;
         if (!wrap && dtype->type.kind == PY_INT && (real || !holds(dtype, source.slot.i)))
@@ -60,7 +78,8 @@ static char *put(py_context *cx, py_ref result, int axis, py_value source, bool 
         py_set_element(dtype, to, real ? 'f' : 'i', source.slot);
         return cx->error ? NULL : to + dtype->size;
     }
-    if (!left || !is_sequence(source) || py_size(object) != PY_SHAPE(result)[axis]) return ragged(cx);
+    if (!left) return not_a_number(cx, source);
+    if (!is_sequence(source) || py_size(object) != PY_SHAPE(result)[axis]) return ragged(cx);
     if (left == 1 && source.type->item && source.type->item->kind == dtype->type.kind &&
         (size_t)dtype->size == py_bytes_of_items(object, 1) && dtype->letter != 'u') {
         size_t bytes = py_bytes_of_items(object, py_size(object));

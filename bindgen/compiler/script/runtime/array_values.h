@@ -17,5 +17,7 @@ py_ref py_array_from_bytes(py_context *cx, const py_type *type, py_ref bytes, in
 py_ref py_array_to_bytes(py_context *cx, py_ref array);
 /* As `str` of a scalar of this dtype. */
 py_ref py_real_text(py_context *cx, const py_dtype *dtype, double value);
+/* The rank that an array of it would have. */
+int64_t py_nesting(py_value value);
 
 #endif

@@ -248,6 +248,7 @@ py_ref py_format(py_context *cx, py_value value, py_ref specification) {
     py_style style;
     bool done;
     if (!specification || !PY_LENGTH(specification)) return py_to_str(cx, value);
+    if (value.type->flags & PY_SHOWN_AS_VALUE) return py_format(cx, py_underlying(value), specification);
     if (value.type->flags & PY_ENUM) {
         py_ref name = py_to_str(cx, value),
                text = name ? py_format(cx, py_of_object(name), specification) : NULL;

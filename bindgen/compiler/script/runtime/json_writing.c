@@ -75,7 +75,7 @@ static void begin_item(writer *w, level *here) {
 static void put_value(writer *w, py_value value, const level *outer);
 
 static void put_pair(writer *w, level *here, const py_pair *pair) {
-    py_value key = py_key(here->container, pair);
+    py_value key = py_underlying(py_key(here->container, pair));
     if (key.type->kind > PY_STR) {
         if (!w->skip_keys)
             py_raise(w->cx, &py_TypeError, "keys must be str, int, float, bool or None, not %s",
@@ -131,7 +131,7 @@ static void put_container(writer *w, py_ref container, const level *outer) {
 }
 
 static void put_value(writer *w, py_value value, const level *outer) {
-    py_kind kind = value.type->kind;
+    py_kind kind = (value = py_underlying(value)).type->kind;
     if (kind < PY_STR)
         put_simple(w, value);
     else if (kind == PY_STR)

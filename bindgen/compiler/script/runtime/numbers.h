@@ -29,6 +29,16 @@ PY_HOT int64_t py_modulo_by(int64_t a, uint64_t b) {
     return (int64_t)((uint64_t)a - (uint64_t)py_floor_divide_by(a, b) * b);
 }
 
+/* Says whether it fits. */
+PY_HOT bool py_narrow(__int128 value, int64_t *result) { return (*result = (int64_t)value) == value; }
+
+PY_HOT int64_t py_wide_modulo(__int128 a, int64_t b) {
+    int64_t rest;
+    if (py_narrow(a, &rest))
+        return __builtin_constant_p(b) && b > 0 ? py_modulo_by(rest, (uint64_t)b) : py_modulo(rest, b);
+    return py_modulo((int64_t)(a % b), b);
+}
+
 double py_divide_large(int64_t a, int64_t b);
 
 PY_HOT bool py_is_exact(int64_t a) { return (uint64_t)a + (UINT64_C(1) << 53) <= UINT64_C(1) << 54; }

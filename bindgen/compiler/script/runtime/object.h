@@ -67,7 +67,9 @@ enum {
     PY_HASHED = 8,  /* They give its hash. Also marks a frozenset. */
     PY_SHOWN = 16,  /* Its repr lists its `shown` fields, as a dataclass's or a named tuple's does. */
     PY_ENUM = 32,   /* Its first fields are its name and its value. */
-    PY_UNHASHABLE = 64
+    PY_UNHASHABLE = 64,
+    PY_VALUED = 128,        /* An enum whose members serve as their values, which are ints or strs. */
+    PY_SHOWN_AS_VALUE = 256 /* Also for `str` and `format`. */
 };
 
 typedef struct py_field {
@@ -88,6 +90,8 @@ struct py_type {
     int count;              /* Of fields; an array's rank. */
     int slots;              /* Of a record, which may leave some unused. */
     int number;             /* Its place in the program's `types`, from 1. Zero for the runtime's own. */
+
+    const char *qualified; /* With its module, unless that is `builtins`. For a class, the name of that. */
 
     /* Hooks, any of which may be null. */
     py_ref (*repr)(py_context *, py_ref);
@@ -275,6 +279,12 @@ PY_HOT py_value py_of(py_ref object) {
 /* What a slot of this type holds. */
 PY_HOT py_value py_view(const py_type *type, py_slot slot) {
     return py_is_ref(type) ? py_of(slot.o) : (py_value){type, slot};
+}
+
+/* The value of a member that is PY_VALUED. Anything else is itself. */
+PY_HOT py_value py_underlying(py_value value) {
+    if (!PY_UNLIKELY(value.type->flags & PY_VALUED)) return value;
+    return py_view(value.type->fields[1].type, PY_FIELD(value.slot.o, 1));
 }
 
 PY_HOT py_kind py_kind_of(py_ref object) { return object ? object->type->kind : PY_NONE; }

@@ -129,6 +129,7 @@ static bool put_value(formatter *self, py_value value, py_style *style, bool zer
     uint32_t type = style->type;
     if (type == 'a' || (type == 'r' && self->bytes)) return put_text(self, py_ascii(cx, value), style);
     if (type == 'r') return put_text(self, py_repr(cx, value), style);
+    if (type != 's') value = py_underlying(value);
     if (self->bytes && (type == 's' || type == 'b')) {
         if (value.type == &py_bytes_type) return put_text(self, py_retain(value.slot.o), style);
         return FAIL(TypeError,

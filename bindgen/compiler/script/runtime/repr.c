@@ -242,6 +242,7 @@ py_ref py_to_str(py_context *cx, py_value value) {
     }
     if (type->kind > PY_BYTES && PY_TOO_DEEP(cx)) return NULL;
     if (type->str) return type->str(cx, value.slot.o);
+    if (type->flags & PY_SHOWN_AS_VALUE) return py_to_str(cx, py_underlying(value));
     if (type->flags & PY_ENUM) {
         py_builder out;
         py_build(cx, &out);

@@ -83,6 +83,7 @@ static py_ref copy_as(py_context *cx, py_ref object, const py_type *type) {
 
 py_slot py_convert_slowly(py_context *cx, py_value value, const py_type *type) {
     if (py_fits(value.type, type)) return py_is_ref(type) ? PY_O(py_box(cx, value)) : value.slot;
+    if (value.type->flags & PY_VALUED) return py_convert_slowly(cx, py_underlying(value), type);
     if (converts(value, type)) {
         if (type->kind == PY_INT) return value.slot;
         return type->kind == PY_FLOAT ? PY_F((double)value.slot.i) : PY_O(copy_as(cx, value.slot.o, type));
@@ -154,6 +155,7 @@ bool py_equal(py_context *cx, py_value a, py_value b) {
     py_ref x = a.slot.o, y = b.slot.o;
     if (a.type->equal) return a.type->equal(cx, x, b);
     if (b.type->equal) return b.type->equal(cx, y, a);
+    if ((a.type->flags | b.type->flags) & PY_VALUED) return py_equal(cx, py_underlying(a), py_underlying(b));
     if (family(a) != family(b)) return false;
     switch (family(a)) {
     case PY_FLOAT: return !order_of_numbers(a, b);
@@ -193,6 +195,8 @@ bool py_compare(py_context *cx, py_value a, py_value b, py_order order) {
     int64_t at;
     if (order == PY_LT && a.type->less) return a.type->less(cx, x, b);
     if (order == PY_GT && b.type->less) return b.type->less(cx, y, a);
+    if ((a.type->flags | b.type->flags) & PY_VALUED)
+        return py_compare(cx, py_underlying(a), py_underlying(b), order);
     switch (family(a) == family(b) ? family(a) : PY_NONE) {
     case PY_FLOAT: return holds(order_of_numbers(a, b), order);
     case PY_STR:
@@ -246,6 +250,7 @@ uint64_t py_hash(py_context *cx, py_value value) {
         while ((pair = py_dict_next(object, &at))) hash += mixed(pair->hash, 0);
         return mixed(hash, 0);
     case PY_RECORD:
+        if (type->flags & PY_VALUED) return py_hash(cx, py_underlying(value));
         if (!(type->flags & PY_HASHED)) return py_hash_int(value.slot.i);
         if (PY_TOO_DEEP(cx)) return 0;
         for (; at < type->count && !cx->error; at++)
@@ -274,6 +279,6 @@ bool py_truth(py_context *cx, py_value value) {
     case PY_TUPLE: return py_size(value.slot.o);
     case PY_DICT:
     case PY_SET: return PY_DICT_OF(value.slot.o)->size;
-    default: return value.slot.i;
+    default: return type->flags & PY_VALUED ? py_truth(cx, py_underlying(value)) : value.slot.i != 0;
     }
 }

@@ -11,11 +11,13 @@ from bindgen.compiler.script.conversions import narrowed
 from bindgen.compiler.script.dispatch import dispatch, instances, is_instance
 from bindgen.compiler.script.frame import Block, Frame
 from bindgen.compiler.script.library import __name__ as library
-from bindgen.compiler.script.operations import comparisons, inspection
+from bindgen.compiler.script.library import managers
+from bindgen.compiler.script.operations import comparisons, inspection, iteration
 from bindgen.compiler.script.problems import Mismatch
+from bindgen.compiler.script.registry import intrinsic
 from bindgen.compiler.script.syntax import assignments, expressions, statements
-from bindgen.compiler.script.types import Function, Instance, python_class, union
-from bindgen.compiler.script.values import CLASS_OF, NOTHING, Value
+from bindgen.compiler.script.types import Function, Instance, Iterator, python_class, union
+from bindgen.compiler.script.values import NOTHING, Value
 
 RAISED = Instance(BaseException)
 
@@ -165,7 +167,8 @@ def with_(f: Frame, items: list[ast.withitem], body: list[ast.stmt]) -> None:
         return _except(f, ast.Try([ast.With(items[1:], body)], [handler], [], []))
     manager = expressions.evaluate(f, source)
     manager = f.hold(manager.type, manager)
-    entered = calls.method(f, manager, "__enter__")
+    generated = isinstance(manager.type, Iterator)
+    entered = calls.use(f, managers.enter, manager) if generated else calls.method(f, manager, "__enter__")
 
     def inside() -> None:
         if target := items[0].optional_vars:
@@ -173,11 +176,17 @@ def with_(f: Frame, items: list[ast.withitem], body: list[ast.stmt]) -> None:
         with_(f, items[1:], body)
 
     def after() -> None:
-        calls.method(f, manager, "__exit__", NOTHING, NOTHING, NOTHING)
+        if generated:
+            calls.use(f, managers.leave, manager, NOTHING)
+        else:
+            calls.method(f, manager, "__exit__", NOTHING, NOTHING, NOTHING)
 
     def on_error(error: Value) -> None:
+        if generated:
+            calls.use(f, managers.leave, manager, error)
+            return
         handled = comparisons.truth(
-            f, calls.method(f, manager, "__exit__", Value(CLASS_OF, error.code), error, NOTHING)
+            f, calls.method(f, manager, "__exit__", inspection.unknown_class(f, error), error, NOTHING)
         )
         if handled.code == "false":
             f.fail(f"cx->error = {f.owned(error)}")
@@ -186,3 +195,15 @@ def with_(f: Frame, items: list[ast.withitem], body: list[ast.stmt]) -> None:
     return _finally(
         f, inside, after, on_error, may_yield=python_class(manager.type).__module__.startswith(library)
     )
+
+
+@intrinsic(managers.throw)
+def throw_into(f: Frame, generator: Value, error: Value) -> Value:
+    f.emit(f"py_will_change(cx, {generator});")
+    f.emit(f"cx->error = {f.owned(error)};")
+    end = f.label()
+    with f.scope():
+        iteration.resumed(f, generator, end)
+        f.throw(RuntimeError, "generator didn't stop after throw()")
+    f.place(end)
+    return NOTHING

@@ -2,10 +2,11 @@
 
 import ast
 import operator
+import sys
 from collections.abc import Callable
 from typing import Any
 
-from bindgen.compiler.script import binding, calls, classes, variables
+from bindgen.compiler.script import binding, calls, classes, standing, variables
 from bindgen.compiler.script.constants import constant
 from bindgen.compiler.script.conversions import narrowed
 from bindgen.compiler.script.definitions import Def
@@ -16,7 +17,7 @@ from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.live import LONGEST_RECORD
 from bindgen.compiler.script.operations import arithmetic, building, comparisons, iteration, subscripts
 from bindgen.compiler.script.registry import FORMS
-from bindgen.compiler.script.syntax import conditions, loops
+from bindgen.compiler.script.syntax import conditions, hashing, loops
 from bindgen.compiler.script.types import ANY, INT, NEVER, STR, Array, Function, without_none
 from bindgen.compiler.script.values import NOTHING, SLICE, Spread, Value
 
@@ -55,6 +56,8 @@ def _evaluate(f: Frame, node: ast.expr, borrow: bool) -> Value:
         case ast.NamedExpr(target, source):
             variables.assign(f, target.id, evaluate(f, source), last_use=False)
             return variables.read(f, target.id)
+        case ast.Attribute(ast.Call(ast.Name("super")), name):
+            return classes.super_attribute(f, f.definition.mangled(name))
         case ast.Attribute(owner, name):
             return classes.attribute(
                 f, evaluate(f, owner, borrow=_is_data(f, node)), f.definition.mangled(name), borrow
@@ -62,8 +65,10 @@ def _evaluate(f: Frame, node: ast.expr, borrow: bool) -> Value:
         case ast.Subscript(owner, key):
             container = evaluate(f, owner, borrow=is_inert(f, key))
             return subscripts.get(f, lasting(f, container), index(f, container, key), borrow)
-        case ast.BinOp() | ast.UnaryOp() if (whole := _integer(node)) is not None:
+        case ast.BinOp() | ast.UnaryOp() if (whole := integer(node)) is not None:
             return constant(f, whole)
+        case ast.BinOp() if hashing.is_reduction(node):
+            return hashing.reduced(f, node)
         case ast.BinOp():
             return _chain(f, node)
         case ast.UnaryOp(ast.Not(), operand):
@@ -72,6 +77,8 @@ def _evaluate(f: Frame, node: ast.expr, borrow: bool) -> Value:
             return arithmetic.unary(f, type(op), evaluate(f, operand))
         case ast.BoolOp():
             return _either(f, node)
+        case ast.Compare() if _tests_version(f, node):
+            return constant(f, eval(ast.unparse(node), {"sys": sys}))
         case ast.Compare():
             return _compare(f, node)
         case ast.IfExp(test, body, other):
@@ -162,14 +169,14 @@ def is_inert(f: Frame, node: ast.expr) -> bool:
     return False
 
 
-def _integer(node: ast.expr, depth: int = 8) -> int | None:
+def integer(node: ast.expr, depth: int = 8) -> int | None:
     """Arithmetic on literals is done first, so that `2**63 - 1` can be written."""
     if isinstance(node, ast.Constant):
         return node.value if type(node.value) is int else None
     if not isinstance(node, ast.BinOp | ast.UnaryOp) or type(node.op) not in _FOLDED or not depth:
         return None
     operands = [
-        _integer(each, depth - 1)
+        integer(each, depth - 1)
         for each in ([node.left, node.right] if isinstance(node, ast.BinOp) else [node.operand])
     ]
     if None in operands or (
@@ -183,8 +190,12 @@ def _integer(node: ast.expr, depth: int = 8) -> int | None:
 def _chain(f: Frame, node: ast.BinOp) -> Value:
     """A long sum is as deep as it is long, so it is walked without recursion."""
     steps = [node]
-    while isinstance(steps[-1].left, ast.BinOp) and _integer(steps[-1].left) is None:
-        steps.append(steps[-1].left)
+    while (
+        isinstance(left := steps[-1].left, ast.BinOp)
+        and integer(left) is None
+        and not hashing.is_reduction(left)
+    ):
+        steps.append(left)
     value = evaluate(f, steps[-1].left)
     for step in reversed(steps):
         with f.at(step):
@@ -214,6 +225,20 @@ def _either(f: Frame, node: ast.BoolOp) -> Value:
         f.place(on)
     choice.option("true", lambda: evaluate(f, node.values[-1]))
     return choice.value()
+
+
+def _tests_version(f: Frame, node: ast.Compare) -> bool:
+    """That is decided now, so that code for other Pythons is left out."""
+    version = node.left
+    while (
+        isinstance(version, ast.Subscript | ast.Attribute) and getattr(version, "attr", "") != "version_info"
+    ):
+        version = version.value
+    return (
+        getattr(version, "attr", "") == "version_info"
+        and f.definition.function.__globals__.get("sys") is sys
+        and {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} == {"sys"}
+    )
 
 
 def _compare(f: Frame, node: ast.Compare) -> Value:
@@ -259,9 +284,14 @@ def index(f: Frame, container: Value, node: ast.expr) -> Value:
                 evaluate(f, each) if each else NOTHING for each in (node.lower, node.upper, node.step)
             ),
         )
-    if isinstance(node, ast.Tuple) and isinstance(without_none(container.type), Array):
+    if isinstance(node, ast.Tuple) and (
+        isinstance(without_none(container.type), Array)
+        or any(isinstance(each, ast.Slice) for each in node.elts)
+    ):
+        if any(isinstance(each, ast.Starred) for each in node.elts):
+            return evaluate(f, node)
         return building.unmade([index(f, NOTHING, each) for each in node.elts])
-    return evaluate(f, node)
+    return standing.as_bounds(f, evaluate(f, node))
 
 
 def spread(f: Frame, nodes: list[ast.expr]) -> list[Value]:
@@ -307,9 +337,13 @@ def call(f: Frame, node: ast.Call, called: Value | None, name: str | None) -> Va
     if generated and called and name == "join" and called.type == STR:
         return calls.method(f, called, name, loops.collected(f, node.args[0]))
     arguments = spread(f, node.args)
-    keywords = {each.arg or binding.MORE: evaluate(f, each.value) for each in node.keywords}
-    if len(keywords) < len(node.keywords):
-        raise Unsupported("a call has `**` twice", "merge the dicts with `|` first")
+    keywords: dict[str, Value] = {}
+    for each in node.keywords:
+        key, value = each.arg or binding.MORE, evaluate(f, each.value)
+        with f.part(each):
+            keywords[key] = (
+                calls.use(f, objects.merged_keywords, keywords[key], value) if key in keywords else value
+            )
     if not called:
         return classes.call_super(f, name or "", arguments, keywords)
     return (

@@ -9,7 +9,15 @@ from bindgen.compiler.script.constants import constant
 from bindgen.compiler.script.conversions import annotated, convert
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.library.declare import Unsupported
-from bindgen.compiler.script.syntax import assignments, conditions, exceptions, expressions, loops, patterns
+from bindgen.compiler.script.syntax import (
+    assignments,
+    conditions,
+    exceptions,
+    expressions,
+    hashing,
+    loops,
+    patterns,
+)
 from bindgen.compiler.script.values import NOTHING, Value
 
 _OUTSIDE: dict[type, tuple[str, str]] = {
@@ -20,11 +28,11 @@ _OUTSIDE: dict[type, tuple[str, str]] = {
 
 
 def block(f: Frame, nodes: Sequence[ast.stmt]) -> None:
-    for node in nodes:
+    for node, following in zip(nodes, [*nodes[1:], None], strict=False):
         if f.names is not None:
             with f.scope(), f.at(node):
                 f.statement = node
-                _statement(f, node)
+                _statement(f, hashing.reduced_early(f, node, following))
 
 
 def _statement(f: Frame, node: ast.stmt) -> None:
@@ -120,7 +128,8 @@ def give_back(f: Frame, value: Value) -> None:
 
 
 def _yield(f: Frame, value: Value) -> None:
-    if not all(each.may_yield for each in f.blocks):
+    manages = f.definition in f.known.about("managers")
+    if not manages and not all(each.may_yield for each in f.blocks):
         raise Unsupported(
             "yield is guarded by a `finally` or a `with`, which would not run if the generator were dropped",
             "collect a list instead",
@@ -130,6 +139,8 @@ def _yield(f: Frame, value: Value) -> None:
     f.emit(f"item->{value.type.held.member} = {f.owned(value, last_use=True)};")
     f.emit(f"return PY_FIELD(self, 0).i = {len(f.resumptions)}, true;")
     f.emit(f"{label}:;")
+    if manages:
+        f.check()
 
 
 def _import(f: Frame, node: ast.Import | ast.ImportFrom) -> None:
@@ -145,6 +156,9 @@ def _import(f: Frame, node: ast.Import | ast.ImportFrom) -> None:
                     alias.name,
                 )
         except (ImportError, AttributeError) as error:
+            kind = type(error) if isinstance(error, ImportError) else ImportError
+            if f.expects(kind):
+                exceptions.throw(f, calls.use(f, kind, constant(f, str(error))))
             raise Unsupported(
                 f"{alias.name} cannot be imported: {error}", "install it, or mend its name"
             ) from None

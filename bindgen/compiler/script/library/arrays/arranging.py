@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from bindgen.compiler.script.library.arrays.basics import positions
-from bindgen.compiler.script.library.declare import implements
+from bindgen.compiler.script.library.declare import implements, snapshot
 
 
 @implements(np.repeat, (np.ndarray, "repeat"))
@@ -13,6 +13,15 @@ def repeat(a: Any, repeats: int, axis: Any = None) -> Any:
     array = np.asarray(a)
     size = array.size if axis is None else len(np.swapaxes(array, 0, axis))
     return np.take(array, positions(size * repeats) // max(repeats, 1), axis)
+
+
+@implements(np.repeat, (np.ndarray, "repeat"))
+def repeat_each(a: Any, repeats: Any, axis: Any = None) -> Any:
+    array = np.asarray(a)
+    counts = np.broadcast_to(repeats, array.size if axis is None else len(np.swapaxes(array, 0, axis)))
+    if (counts < 0).any():
+        raise ValueError("repeats may not contain negative values.")
+    return np.take(array, np.searchsorted(np.cumsum(counts), positions(counts.sum()), "right"), axis)
 
 
 @implements(np.roll)
@@ -38,6 +47,76 @@ def take_along_axis(arr: Any, indices: Any, axis: int = -1) -> Any:
         raise IndexError(f"an index is out of bounds for axis {axis} with size {size}")
     starts = positions(source[..., :1].size).reshape(source[..., :1].shape) * size
     return np.swapaxes(np.take(source, starts + chosen.astype(np.int64) % size), axis, -1)
+
+
+@implements(np.put_along_axis)
+def put_along_axis(arr: Any, indices: Any, values: Any, axis: int) -> None:
+    places = take_along_axis(positions(arr.size).reshape(arr.shape), indices, axis)
+    arr[np.unravel_index(places, arr.shape)] = values
+
+
+@implements(np.lib.stride_tricks.sliding_window_view)
+def windows(x: Any, window_shape: int, axis: Any = None) -> Any:
+    along = np.swapaxes(x, 0 if axis is None else axis, -1)
+    if not 0 <= window_shape <= along.shape[-1] or (axis is None and along.ndim != 1):
+        raise ValueError("the window must fit in one axis")
+    found = along[..., positions(along.shape[-1] - window_shape + 1)[:, None] + positions(window_shape)]
+    return np.swapaxes(found, 0 if axis is None else axis % along.ndim, -2)
+
+
+@implements(np.insert)
+def insert(arr: Any, obj: int, values: Any) -> Any:
+    flat = np.ravel(arr)
+    if not -len(flat) <= obj <= len(flat):
+        raise IndexError(f"index {obj} is out of bounds for axis 0 with size {len(flat)}")
+    return np.concatenate((flat[:obj], np.ravel(np.array(values, flat.dtype)), flat[obj:]))
+
+
+@implements(np.rot90)
+def rot90(m: Any, k: int = 1) -> Any:
+    result = np.asarray(m)
+    for _ in range(k % 4):
+        result = np.swapaxes(np.flip(result, 1), 0, 1)
+    return result
+
+
+@implements(np.atleast_3d)
+def atleast_3d(a: Any, /) -> Any:
+    return np.atleast_2d(a)[..., None] if np.ndim(a) < 3 else np.asarray(a)
+
+
+@implements(np.dstack)
+def dstack(tup: Any) -> Any:
+    return np.concatenate([atleast_3d(each) for each in tup], axis=2)
+
+
+def run(part: Any) -> Any:
+    if isinstance(part, slice):
+        return np.arange(
+            0 if part.start is None else part.start, part.stop, 1 if part.step is None else part.step
+        )
+    return np.atleast_1d(part)
+
+
+class Grid:
+    def __getitem__(self, runs: Any) -> Any:
+        if isinstance(runs, slice):
+            return run(runs)
+        rows, columns = runs
+        return np.stack(np.meshgrid(run(rows), run(columns), indexing="ij"))
+
+
+class Joiner:
+    """`np.r_`, for which the compiler has the rest."""
+
+
+class ColumnJoiner:
+    """`np.c_`."""
+
+
+snapshot(type(np.mgrid))(lambda _: Grid())
+snapshot(type(np.r_))(lambda _: Joiner())
+snapshot(type(np.c_))(lambda _: ColumnJoiner())
 
 
 @implements(np.pad)
@@ -95,6 +174,22 @@ def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
         if np.shape(ary)[axis] % indices_or_sections:
             raise ValueError("array split does not result in an equal division")
     return array_split(ary, indices_or_sections, axis)
+
+
+@implements(np.hsplit)
+def hsplit(ary: Any, indices_or_sections: Any) -> Any:
+    return split(ary, indices_or_sections, min(np.ndim(ary) - 1, 1))
+
+
+@implements(np.vsplit)
+def vsplit(ary: Any, indices_or_sections: Any) -> Any:
+    return split(ary, indices_or_sections)
+
+
+@implements((np.ndarray, ".flat"))
+def flat(a: Any) -> Any:
+    """It is read-only."""
+    return np.broadcast_to(a.ravel(), a.size)
 
 
 @implements(np.append)
@@ -161,6 +256,30 @@ def triu(m: Any, k: int = 0) -> Any:
 def _above(m: Any) -> Any:
     """How far each place is above the diagonal."""
     return positions(m.shape[-1]) - positions(m.shape[-2] if m.ndim > 1 else len(m))[:, None]
+
+
+@implements(np.triu_indices)
+def triu_indices(n: int, k: int = 0) -> Any:
+    return np.nonzero(triu(np.ones((n, n), bool), k))
+
+
+@implements(np.tril_indices)
+def tril_indices(n: int, k: int = 0) -> Any:
+    return np.nonzero(tril(np.ones((n, n), bool), k))
+
+
+@implements(np.fill_diagonal)
+def fill_diagonal(a: Any, val: Any) -> None:
+    rows, columns = a.shape
+    a[positions(min(rows, columns)), positions(min(rows, columns))] = val
+
+
+@implements(np.select)
+def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
+    result = np.where(condlist[0], choicelist[0], default)
+    for condition, choice in list(zip(condlist, choicelist, strict=True))[::-1]:
+        result = np.where(condition, choice, result)
+    return result
 
 
 @implements(np.diag)

@@ -36,8 +36,8 @@ def spaced(start: Any, stop: Any, count: int, endpoint: bool) -> Any:
     return result
 
 
-def diagonal(size: int) -> Any:
-    return positions(size)[:, None] == positions(size)
+def diagonal(rows: int, columns: int, above: int) -> Any:
+    return positions(rows)[:, None] + above == positions(columns)
 
 
 @implements((np.ndarray, "__iter__"))
@@ -49,6 +49,10 @@ def rows(array: Any) -> Iterator[Any]:
 @implements((np.ndarray, "__contains__"))
 def contains(array: Any, item: Any) -> bool:
     return bool((array == item).any())
+
+
+def each_as_array(items: Any) -> Any:
+    return [np.asarray(each) for each in items]
 
 
 def by_axis(rows: Any, like: Any) -> Any:

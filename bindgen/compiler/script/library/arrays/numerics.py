@@ -1,5 +1,6 @@
 """Statistics, differences and closeness."""
 
+import contextlib
 import math
 from typing import Any
 
@@ -13,9 +14,17 @@ def outer(a: Any, b: Any) -> Any:
     return np.ravel(a)[:, None] * np.ravel(b)
 
 
+def _edge(values: Any, like: Any, axis: int) -> Any:
+    return np.full((1, *like.shape[1:]), values) if np.ndim(values) == 0 else np.swapaxes(values, 0, axis)
+
+
 @implements(np.diff)
-def diff(a: Any, n: int = 1, axis: int = -1) -> Any:
+def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Any:
     result = np.swapaxes(a, 0, axis)
+    if prepend is not None:
+        result = np.concatenate((_edge(prepend, result, axis), result))
+    if append is not None:
+        result = np.concatenate((result, _edge(append, result, axis)))
     if n < 0:
         raise ValueError(f"order must be non-negative but got {n}")
     for _ in range(n):
@@ -61,9 +70,14 @@ def quantile(a: Any, q: float, axis: Any = None) -> Any:
     return low + (high - low) * share if share < 0.5 else high - (high - low) * (1 - share)
 
 
+@implements(np.quantile)
+def quantiles(a: Any, q: Any, axis: Any = None) -> Any:
+    return np.array([quantile(np.asarray(a, np.float64), float(each), axis) for each in q])
+
+
 @implements(np.percentile)
-def percentile(a: Any, q: float, axis: Any = None) -> Any:
-    return quantile(a, q / 100, axis)
+def percentile(a: Any, q: Any, axis: Any = None) -> Any:
+    return np.quantile(a, q / 100 if np.ndim(q) == 0 else np.asarray(q) / 100, axis)
 
 
 @implements(np.ptp)
@@ -108,6 +122,120 @@ def nansum(a: Any, axis: Any = None) -> Any:
 def nanmean(a: Any, axis: Any = None) -> Any:
     total = nansum(a, axis) * 1.0
     return total / np.sum(~np.isnan(a), axis).astype(total.dtype)
+
+
+def _nan_extreme(a: Any, axis: Any, filler: float, extreme: Any) -> Any:
+    if not np.issubdtype(np.asarray(a).dtype, np.floating):
+        return extreme(a, axis)
+    return np.where(np.isnan(a).all(axis), math.nan, extreme(np.where(np.isnan(a), filler, a), axis))[()]
+
+
+@implements(np.nanmin)
+def nanmin(a: Any, axis: Any = None) -> Any:
+    return _nan_extreme(a, axis, math.inf, np.min)
+
+
+@implements(np.nanmax)
+def nanmax(a: Any, axis: Any = None) -> Any:
+    return _nan_extreme(a, axis, -math.inf, np.max)
+
+
+def _without_nan(a: Any, axis: Any, filler: float) -> Any:
+    if np.size(a) and np.any(np.isnan(a).all(axis)):
+        raise ValueError("All-NaN slice encountered")
+    return np.where(np.isnan(a), filler, a)
+
+
+@implements(np.nanargmin)
+def nanargmin(a: Any, axis: Any = None) -> Any:
+    return _without_nan(a, axis, math.inf).argmin(axis)
+
+
+@implements(np.nanargmax)
+def nanargmax(a: Any, axis: Any = None) -> Any:
+    return _without_nan(a, axis, -math.inf).argmax(axis)
+
+
+@implements(np.nanstd)
+def nanstd(a: Any, axis: Any = None) -> Any:
+    mean = nanmean(a) if axis is None else np.expand_dims(nanmean(a, axis), axis)
+    total = np.where(np.isnan(a), 0, np.square(a - mean)).sum(axis)
+    return np.sqrt(total / np.sum(~np.isnan(a), axis).astype(total.dtype))
+
+
+@implements(np.nanmedian)
+def nanmedian(a: Any, axis: Any = None) -> Any:
+    ordered = np.sort(a, axis=None) if axis is None else np.moveaxis(np.sort(a, axis), axis, 0)
+    count = (~np.isnan(ordered)).sum(0, keepdims=True)
+    return np.take_along_axis(ordered, np.concatenate(((count - 1) // 2, count // 2)), 0).mean(0)
+
+
+def accumulated(function: Any, a: Any, axis: int) -> Any:
+    result = a.copy()
+    along = np.swapaxes(result, 0, axis)
+    for at in range(1, len(along)):
+        along[at] = function(along[at - 1], along[at])
+    return result
+
+
+def reduced(function: Any, a: Any, axis: int, identity: Any) -> Any:
+    along = np.moveaxis(a, axis, 0)
+    if len(along):
+        return accumulated(function, along, 0)[-1]
+    if identity is None:
+        raise ValueError("zero-size array to a reduction operation which has no identity")
+    return np.full(along.shape[1:], identity, a.dtype)[()]
+
+
+def apply_at(function: Any, a: Any, indices: Any, b: Any) -> None:
+    places = np.arange(a.size).reshape(a.shape)[indices]
+    flat, values = a.flatten(), np.broadcast_to(b, np.shape(places)).ravel()
+    for at, place in enumerate(np.ravel(places)):
+        flat[place] = function(flat[place], values[at])
+    a[...] = flat.reshape(a.shape)
+
+
+@implements(np.inner)
+def inner(a: Any, b: Any, /) -> Any:
+    return np.dot(a, np.transpose(b))
+
+
+@implements(np.trace)
+def trace(a: Any) -> Any:
+    along = np.arange(min(np.shape(a)[:2]))
+    return np.asarray(a)[along, along].sum(0)
+
+
+@implements(np.cross)
+def cross(a: Any, b: Any) -> Any:
+    if np.shape(a)[-1] != 3 or np.shape(b)[-1] != 3:
+        raise ValueError("cross takes vectors of three elements")
+    return np.roll(a * np.roll(b, -1, -1) - np.roll(a, -1, -1) * b, -1, -1)
+
+
+@implements(np.linalg.inv)
+def inverse(a: Any) -> Any:
+    """By Gauss and Jordan's elimination."""
+    size, columns = np.shape(a)
+    if size != columns:
+        raise ValueError("Last 2 dimensions of the array must be square")
+    both = np.hstack((a, np.eye(size)))
+    for at in range(size):
+        best = at + np.argmax(abs(both[at:, at]))
+        if both[best, at] == 0:
+            raise ValueError("Singular matrix")
+        row = both[best] / both[best, at]
+        both[best] = both[at]
+        both -= both[:, at, None] * row
+        both[at] = row
+    return both[:, size:].astype((np.asarray(a) * 1.0).dtype)
+
+
+@implements(np.errstate)
+def errstate(**handling: str) -> Any:
+    if "raise" in handling.values():
+        raise NotImplementedError("compiled code raises no FloatingPointError")
+    return contextlib.nullcontext()
 
 
 @implements(np.interp)

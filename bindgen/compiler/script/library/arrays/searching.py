@@ -45,11 +45,16 @@ def unique(ar: Any) -> Any:
 
 
 @implements(np.bincount)
-def bincount(x: Any, /, *, minlength: int = 0) -> Any:
+def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Any:
     values = np.asarray(x)
     if minlength < 0 or (values < 0).any():
         raise ValueError("bincount takes no negative numbers")
     counts = np.zeros(max(int(values.max()) + 1 if values.size else 0, minlength), np.int64)
+    if weights is not None:
+        if len(weights) != len(values):
+            raise ValueError("The weights and list don't have the same length.")
+        np.add.at(totals := np.zeros(len(counts)), values, weights)
+        return totals
     for at in range(len(values)):
         counts[values[at]] += 1
     return counts
@@ -77,9 +82,83 @@ def _before(a: Any, b: Any) -> bool:
     return bool(a < b or (np.isnan(b) and not np.isnan(a)))
 
 
-def counted(ar: Any) -> Any:
-    values = unique(ar)
-    return values, np.bincount(searchsorted(values, np.ravel(ar)))
+def inverse(ar: Any, values: Any) -> Any:
+    return searchsorted(values, ar)
+
+
+def counts(ar: Any, values: Any) -> Any:
+    return np.bincount(searchsorted(values, np.ravel(ar)))
+
+
+def firsts(ar: Any, values: Any) -> Any:
+    order = np.argsort(ar, axis=None)
+    return order[searchsorted(np.ravel(ar)[order], values)]
+
+
+@implements(np.union1d)
+def union(ar1: Any, ar2: Any) -> Any:
+    return unique(np.append(ar1, ar2))
+
+
+@implements(np.intersect1d)
+def intersection(ar1: Any, ar2: Any) -> Any:
+    both = union(ar1, ar2)
+    return both[np.isin(both, ar1) & np.isin(both, ar2)]
+
+
+@implements(np.setdiff1d)
+def difference(ar1: Any, ar2: Any) -> Any:
+    values = unique(ar1)
+    return values[~np.isin(values, ar2)]
+
+
+@implements(np.partition)
+def partition(a: Any, kth: int, axis: int = -1) -> Any:
+    return np.take_along_axis(np.asarray(a), argpartition(a, kth, axis), axis)
+
+
+@implements(np.lexsort)
+def lexsort(keys: Any) -> Any:
+    order = np.arange(len(keys[0]))
+    for key in keys:
+        order = order[np.argsort(np.asarray(key)[order])]
+    return order
+
+
+@implements(np.digitize)
+def digitize(x: Any, bins: Any, right: bool = False) -> Any:
+    edges, side = np.asarray(bins), "left" if right else "right"
+    if (edges[1:] >= edges[:-1]).all():
+        return searchsorted(edges, x, side)
+    if not (edges[1:] <= edges[:-1]).all():
+        raise ValueError("bins must be monotonically increasing or decreasing")
+    return len(edges) - searchsorted(edges[::-1], x, side)
+
+
+def _edges(values: Any, bins: int, limits: Any) -> Any:
+    if limits is not None:
+        low, high = limits
+    else:
+        low, high = (values.min(), values.max()) if len(values) else (0, 1)
+    if bins < 1 or not (np.isfinite(low) and np.isfinite(high) and low <= high):
+        raise ValueError("`bins` must be positive, and the range finite and in order")
+    widen = 0.5 if low == high else 0.0
+    return np.linspace(low - widen, high + widen, bins + 1).astype((values * 1.0).dtype)
+
+
+@implements(np.histogram)
+def histogram(a: Any, bins: Any = 10, range: Any = None) -> Any:
+    values = np.ravel(a)
+    edges = _edges(values, bins, range) if np.ndim(bins) == 0 else np.asarray(bins)
+    if (edges[1:] < edges[:-1]).any():
+        raise ValueError("`bins` must increase monotonically, when an array")
+    inside = values[(values >= edges[0]) & (values <= edges[-1])]
+    return np.bincount(searchsorted(edges[1:-1], inside, "right"), minlength=len(edges) - 1), edges
+
+
+@implements(np.isin)
+def isin_or_not(element: Any, test_elements: Any, *, invert: bool) -> Any:
+    return isin(element, test_elements) != invert
 
 
 @implements(np.isin)

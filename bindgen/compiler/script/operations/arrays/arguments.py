@@ -2,12 +2,14 @@
 
 import functools
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from enum import IntEnum
 from typing import Any, TypeVar
 
 import numpy as np
 
 from bindgen.compiler.script import calls
 from bindgen.compiler.script.conversions import convert
+from bindgen.compiler.script.dispatch import Choice, attempt, dispatch
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import plain
 from bindgen.compiler.script.library.declare import Unsupported
@@ -34,7 +36,31 @@ from bindgen.compiler.script.values import Value, number
 
 Rule = TypeVar("Rule", bound=Callable[..., Value | None])
 
+DEEPEST_DYNAMIC, LONGEST_LISTED = 4, 5
 TRUE, FALSE, ZERO, LAST = number(True), number(False), number(0), number(-1)
+
+
+class _OpenLength(Unsupported):
+    def __init__(self, value: Value, what: str) -> None:
+        super().__init__(f"the length of {what} is not known", "write it as a tuple, such as (rows, 3)")
+        self.value = value
+
+
+def _by_length(f: Frame, listed: Value, action: Callable[[Value], Value]) -> Value:
+    """The action on a tuple of each length that suits it."""
+    size, choice = calls.use(f, len, listed), Choice(f, exact=True)
+
+    def option(count: int) -> None:
+        choice.option(
+            f"{size} == {count}",
+            lambda: action(building.tuple_of(f, iteration.unpack(f, listed, count, None))),
+        )
+
+    for count in range(1, LONGEST_LISTED + 1):
+        attempt(f, functools.partial(option, count))
+    message = f"a list of sizes or axes must suit the array, and have from 1 to {LONGEST_LISTED} items"
+    choice.option("true", lambda: f.throw(ValueError, message))
+    return choice.value()
 
 
 def rule(*keys: Hashable) -> Callable[[Rule], Rule]:
@@ -45,7 +71,21 @@ def rule(*keys: Hashable) -> Callable[[Rule], Rule]:
         def applied(f: Frame, /, *arguments: Value, **keywords: Value) -> Value | None:
             if any(isinstance(each.type, Union) for each in (*arguments, *keywords.values())):
                 return None
-            return function(f, *arguments, **keywords)
+            try:
+                return function(f, *arguments, **keywords)
+            except _OpenLength as open_:
+                listed = open_.value
+                if not any(each is listed for each in (*arguments, *keywords.values())):
+                    raise
+
+            def with_items(items: Value) -> Value:
+                named = {name: items if each is listed else each for name, each in keywords.items()}
+                return (
+                    applied(f, *(items if each is listed else each for each in arguments), **named)
+                    or f.stop()
+                )
+
+            return _by_length(f, listed, with_items)
 
         for key in keys:
             both = (getattr(np, key), (np.ndarray, key), (np.generic, key)) if isinstance(key, str) else ()
@@ -63,18 +103,22 @@ def is_sequence(f: Frame, type_: Type) -> bool:
     return isinstance(type_, List) or iteration.fixed_types(f, type_) is not None
 
 
-def _leaves(f: Frame, type_: Type, depth: int = 0) -> Iterable[tuple[Type, int]]:
+def _leaves(f: Frame, type_: Type, dtype: str | None, depth: int = 0) -> Iterable[tuple[Type, int]]:
     """The types of the numbers in nested sequences, each with its depth."""
     for each in members(type_) or [NEVER]:
         if isinstance(each, Array):
             yield Scalar(named(each.dtype)), depth + (each.rank or 0)
         elif is_sequence(f, each):
             for part in [each.item] if isinstance(each, List) else iteration.fixed_types(f, each) or [NEVER]:
-                yield from _leaves(f, part, depth + 1)
+                yield from _leaves(f, part, dtype, depth + 1)
+        elif issubclass(python_class(each), IntEnum):
+            yield INT, depth
         elif each == NEVER or plain(each) in NUMBERS:
             yield each, depth
+        elif dtype and (each == ANY or (each == NONE and dtype.startswith("float"))) and depth:
+            yield INT, depth
         else:
-            fix = "give numbers, or annotate its nesting, as in `rows: list[list[float]] = ...`"
+            fix = "give numbers and a dtype, or annotate it, as in `rows: list[list[float]] = ...`"
             if each == ANY and not f.trying:
                 raise Unsupported("the dtype and rank of an array of dynamic values are not known", fix)
             raise Mismatch(f"an array cannot hold a '{python_class(each).__name__}'", fix=fix)
@@ -86,7 +130,9 @@ def array(f: Frame, value: Value, dtype: str | None = None) -> Value:
         return value
     if calls.has_method(value.type, "__getitem__") and calls.has_method(value.type, "__len__"):
         value = calls.use(f, list, value)
-    leaves = list(_leaves(f, value.type))
+    if value.type == ANY and dtype:
+        return _of_dynamic(f, value, dtype)
+    leaves = list(_leaves(f, value.type, dtype))
     numbers = [(leaf, depth) for leaf, depth in leaves if leaf != NEVER]
     if not numbers and value.parts is None:
         f.throw(TypeError, "the rank of an array of a list that stays empty is not known; annotate the list")
@@ -98,6 +144,32 @@ def array(f: Frame, value: Value, dtype: str | None = None) -> Value:
     wraps = all(isinstance(leaf, Scalar) for leaf, _ in numbers)
     source = f.any(building.made(f, value))
     return made(f, "array_values.h", type_, "py_array_from", source, str(wraps).lower())
+
+
+def _of_dynamic(f: Frame, value: Value, dtype: str) -> Value:
+    f.include("array_values.h")
+    return of_some_rank(
+        f,
+        f.let(INT, f"py_nesting({f.any(value)})").code,
+        range(DEEPEST_DYNAMIC + 1),
+        lambda rank: made(f, "array_values.h", Array(dtype, rank), "py_array_from", f.any(value), "false"),
+    )
+
+
+def of_some_rank(f: Frame, rank: str, ranks: range, make: Callable[[int], Value]) -> Value:
+    choice = Choice(f, exact=True)
+    for each in ranks:
+        choice.option("true" if each == ranks[-1] else f"{rank} == {each}", functools.partial(make, each))
+    return choice.value()
+
+
+def for_each_kind(f: Frame, values: Sequence[Value], action: Callable[[list[Value]], Value]) -> Value | None:
+    """Branches on the first of the values that is a union of more than numbers, if there is one."""
+    mixed = [isinstance(v.type, Union) and not set(v.type.members) <= {*NUMBERS, NONE} for v in values]
+    if not any(mixed):
+        return None
+    at = mixed.index(True)
+    return dispatch(f, values[at], lambda one: action([*values[:at], one, *values[at + 1 :]]))
 
 
 def operand(f: Frame, value: Value, dtype: str | None = None) -> Value:
@@ -139,7 +211,7 @@ def integers(f: Frame, value: Value, what: str) -> list[Value]:
     items = iteration.fixed_items(f, value)
     if items is None and isinstance(value.type, List | Array):
         if value.parts is None:
-            raise Unsupported(f"the length of {what} is not known", "write it as a tuple, such as (rows, 3)")
+            raise _OpenLength(value, what)
         items = list(value.parts)
     return [convert(f, each, INT) for each in ([value] if items is None else items)]
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bindgen.compiler.script import calls
 from bindgen.compiler.script.conversions import convert
 from bindgen.compiler.script.frame import Frame
+from bindgen.compiler.script.library.arrays import arranging, basics
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.operations import building, iteration
 from bindgen.compiler.script.operations.arrays.arguments import (
@@ -14,16 +16,21 @@ from bindgen.compiler.script.operations.arrays.arguments import (
     array,
     axes_mask,
     common_dtype,
+    for_each_kind,
     integers,
+    known,
     listed,
     made,
+    of_some_rank,
+    operand,
     rule,
+    sizes,
 )
 from bindgen.compiler.script.operations.arrays.elements import array_type, dtype_of, rank_of
 from bindgen.compiler.script.operations.arrays.mapping import converted
 from bindgen.compiler.script.problems import Mismatch
-from bindgen.compiler.script.types import INT, NEVER, NONE, Array, List
-from bindgen.compiler.script.values import NOTHING, Value, number
+from bindgen.compiler.script.types import INT, NEVER, NONE, Array, List, Tuple, members
+from bindgen.compiler.script.values import NOTHING, SLICE, Value, number
 
 _HEADER = "array_shapes.h"
 
@@ -53,13 +60,19 @@ def reshape_method(f: Frame, a: Value, first: Value, /, *others: Value) -> Value
 
 
 @rule("ravel")
-def ravel(f: Frame, a: Value) -> Value:
-    return reshaped(f, _alike(f, array(f, a), "py_array_dense"), [LAST])
+def ravel(f: Frame, a: Value, order: Value = NOTHING) -> Value:
+    return reshaped(f, _alike(f, _in_order(f, array(f, a), order), "py_array_dense"), [LAST])
+
+
+def _in_order(f: Frame, a: Value, order: Value) -> Value:
+    if known(order, "`order`") not in (None, "C", "F"):
+        raise Unsupported(f"compiled code has no order {order.constant!r}", 'use "C" or "F"')
+    return transpose_method(f, a) if order.constant == "F" else a
 
 
 @rule((np.ndarray, "flatten"))
-def flatten(f: Frame, a: Value) -> Value:
-    return reshaped(f, copy(f, a), [LAST])
+def flatten(f: Frame, a: Value, order: Value = NOTHING) -> Value:
+    return reshaped(f, copy(f, _in_order(f, a, order)), [LAST])
 
 
 @rule(np.copy, (np.ndarray, "copy"))
@@ -94,12 +107,22 @@ def moveaxis(f: Frame, a: Value, source: Value, destination: Value) -> Value:
     return _alike(f, array(f, a), "py_array_move_axis", *places, "false")
 
 
+def _squeezed(f: Frame, a: Value) -> Value:
+    """Its rank depends on the sizes, so it is a union of them all."""
+    ones = [f"({each} == 1)" for each in sizes(a)]
+    mask = f.let(INT, " | ".join(f"{each} << {axis}" for axis, each in enumerate(ones)) or "0")
+    return of_some_rank(
+        f,
+        f"{len(ones)} - ({' + '.join(ones) or 0})",
+        range(len(ones) + 1),
+        lambda rank: made(f, _HEADER, array_type(dtype_of(a), rank), "py_array_rerank", a, mask),
+    )
+
+
 @rule("squeeze")
 def squeeze(f: Frame, a: Value, axis: Value = NOTHING) -> Value:
     if axis.type == NONE:
-        raise Unsupported(
-            "the rank of what squeeze gives would depend on the sizes", "give it the axis to drop"
-        )
+        return _squeezed(f, array(f, a))
     a, axes = array(f, a), integers(f, axis, "`axis`")
     mask = axes_mask(f, axes, rank_of(a))
     return made(f, _HEADER, array_type(dtype_of(a), rank_of(a) - len(axes)), "py_array_rerank", a, mask)
@@ -131,14 +154,27 @@ def _items(f: Frame, arrays: Value) -> list[Value] | None:
     return list(arrays.parts or ()) if written else iteration.fixed_items(f, arrays)
 
 
+def _as_arrays(f: Frame, items: Value) -> Value:
+    """Such as the rows of an array, or lists of numbers."""
+    if isinstance(items.type, List) and any(isinstance(each, Array) for each in members(items.type.item)):
+        return items
+    return calls.use(f, basics.each_as_array, items)
+
+
 def _joined(
     f: Frame, arrays: Value, axis: Value | None, new_axis: bool = False, least_rank: int = 0
 ) -> Value:
     """With no `axis`, it is the second if there is one. Arrays of less than `least_rank` become rows."""
     items = _items(f, arrays)
+    if items is None and not (isinstance(arrays.type, List) and arrays.type.item == NEVER):
+        arrays = _as_arrays(f, arrays)
     if items == [] or arrays.type == List(NEVER):
         f.throw(ValueError, "need at least one array to concatenate")
     if items is not None:
+        if found := for_each_kind(
+            f, items, lambda each: _joined(f, building.unmade(each), axis, new_axis, least_rank)
+        ):
+            return found
         given = [array(f, each) for each in items]
         dtype = common_dtype(given)
         given = [converted(f, each, dtype) for each in given]
@@ -194,3 +230,16 @@ def column_stack(f: Frame, tup: Value) -> Value:
 @rule(np.hstack)
 def hstack(f: Frame, tup: Value) -> Value:
     return _joined(f, tup, None, least_rank=1)
+
+
+@rule((arranging.ColumnJoiner, "__getitem__"))
+def by_columns(f: Frame, _: Value, key: Value) -> Value:
+    return column_stack(f, key if isinstance(key.type, Tuple) else building.unmade([key]))
+
+
+@rule((arranging.Joiner, "__getitem__"))
+def by_rows(f: Frame, _: Value, key: Value) -> Value:
+    items = iteration.fixed_items(f, key) or [key]
+    items = [calls.use(f, arranging.run, each) if each.type == SLICE else operand(f, each) for each in items]
+    dtype = common_dtype(items)
+    return _joined(f, building.unmade([array(f, each, dtype) for each in items]), ZERO, least_rank=1)

@@ -1,18 +1,21 @@
 """Reading and assigning by an index."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from bindgen.compiler.script import calls, standing
 from bindgen.compiler.script.conversions import convert
 from bindgen.compiler.script.dispatch import dispatch
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import plain
 from bindgen.compiler.script.library.declare import Unsupported
-from bindgen.compiler.script.operations import iteration
+from bindgen.compiler.script.operations import building, iteration
 from bindgen.compiler.script.operations.arrays.arguments import (
     ZERO,
     array,
+    for_each_kind,
     is_number,
     is_sequence,
     made,
@@ -33,7 +36,18 @@ from bindgen.compiler.script.operations.arrays.elements import (
 )
 from bindgen.compiler.script.operations.arrays.mapping import assign, converted, prepared
 from bindgen.compiler.script.problems import Mismatch
-from bindgen.compiler.script.types import ANY, BOOL, INT, NONE, Array, Function, Held, List, members
+from bindgen.compiler.script.types import (
+    ANY,
+    BOOL,
+    INT,
+    NONE,
+    Array,
+    Function,
+    Held,
+    List,
+    Tuple,
+    members,
+)
 from bindgen.compiler.script.values import NOTHING, SLICE, Value
 
 _HEADER = "array_indexing.h"
@@ -58,6 +72,7 @@ def _positions(f: Frame, value: Value) -> Value:
 
 
 def _part(f: Frame, value: Value) -> Value:
+    value = standing.as_bounds(f, standing.underlying(f, value))
     if value.type in (SLICE, NONE, _ELLIPSIS):
         return value
     if isinstance(value.type, Array) or is_sequence(f, value.type):
@@ -149,8 +164,15 @@ def _selected(f: Frame, a: Value, index: _Index) -> Value:
     return made(f, _HEADER, type_, "py_array_gather", a, index.picks, index.place)
 
 
+def _for_each_kind(f: Frame, key: Value, action: Callable[[Value], Value]) -> Value | None:
+    given = (key.parts or ()) if isinstance(key.type, Tuple) else ()
+    return for_each_kind(f, given, lambda each: action(building.unmade(each)))
+
+
 @rule((np.ndarray, "__getitem__"))
 def get(f: Frame, a: Value, key: Value) -> Value:
+    if found := _for_each_kind(f, key, lambda each: get(f, a, each)):
+        return found
     parts = _parts(f, a, key)
     if address := _address(f, a, parts):
         return load(f, dtype_of(a), address)
@@ -161,6 +183,8 @@ def get(f: Frame, a: Value, key: Value) -> Value:
 def put(f: Frame, a: Value, key: Value, value: Value) -> Value | None:
     if value.type == ANY:
         return None
+    if found := _for_each_kind(f, key, lambda each: calls.method(f, a, "__setitem__", each, value)):
+        return found
     parts, dtype = _parts(f, a, key), dtype_of(a)
     f.check(f"!py_array_will_change(cx, {a})")
     if is_number(value) and (address := _address(f, a, parts)):

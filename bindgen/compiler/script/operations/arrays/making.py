@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from bindgen.compiler.script import calls
+from bindgen.compiler.script import calls, standing
 from bindgen.compiler.script.constants import static
 from bindgen.compiler.script.conversions import convert
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.library.arrays import arranging, basics, searching
+from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.operations import building
 from bindgen.compiler.script.operations.arrays.arguments import (
     FALSE,
@@ -31,6 +32,7 @@ from bindgen.compiler.script.operations.arrays.arranging import reshaped
 from bindgen.compiler.script.operations.arrays.elements import DTYPES, array_type, dtype_of, kind, settled
 from bindgen.compiler.script.operations.arrays.indexing import get
 from bindgen.compiler.script.operations.arrays.mapping import again, assign, converted, mapped
+from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.types import ANY, BYTES, INT, NONE, STR, Array
 from bindgen.compiler.script.values import NOTHING, Value, number
 
@@ -47,6 +49,13 @@ def new(f: Frame, object: Value, dtype: Value = NOTHING, *, copy: Value = TRUE) 
     if wanted == dtype_of(object) and not known(copy, "`copy`"):
         return again(f, object)
     return mapped(f, [(object, wanted)], wanted, "{0}")
+
+
+@rule(np.array)
+def new_of_rank(f: Frame, object: Value, dtype: Value = NOTHING, *, ndmin: Value) -> Value | None:
+    if not isinstance((a := new(f, object, dtype)).type, Array):
+        return None
+    return reshaped(f, a, [*[number(1)] * (known(ndmin, "`ndmin`") - len(sizes(a))), *sizes(a)])
 
 
 @rule(np.asarray, np.asanyarray)
@@ -140,9 +149,15 @@ def linspace(
     return converted(f, calls.use(f, np.floor, spaced) if kind(wanted) in "iu" else spaced, wanted)
 
 
-@rule(np.eye, np.identity)
-def eye(f: Frame, n: Value, /, *, dtype: Value = NOTHING) -> Value:
-    return converted(f, calls.use(f, basics.diagonal, n), dtype_given(dtype) or _FLOAT64)
+@rule(np.eye)
+def eye(f: Frame, n: Value, m: Value = NOTHING, /, k: Value = ZERO, dtype: Value = NOTHING) -> Value:
+    ones = calls.use(f, basics.diagonal, n, n if m.type == NONE else m, k)
+    return converted(f, ones, dtype_given(dtype) or _FLOAT64)
+
+
+@rule(np.identity)
+def identity(f: Frame, n: Value, dtype: Value = NOTHING) -> Value | None:
+    return eye(f, n, dtype=dtype)
 
 
 @rule(np.tile)
@@ -159,10 +174,55 @@ def by_axis(f: Frame, rows: Value, like: Value) -> Value:
 
 
 @rule(np.unique)
-def unique(f: Frame, ar: Value, *, return_counts: Value = FALSE) -> Value:
-    return calls.use(
-        f, searching.counted if known(return_counts, "`return_counts`") else searching.unique, ar
+def unique(
+    f: Frame,
+    ar: Value,
+    return_index: Value = FALSE,
+    return_inverse: Value = FALSE,
+    return_counts: Value = FALSE,
+) -> Value:
+    values = calls.use(f, searching.unique, ar)
+    extras = {
+        searching.firsts: return_index,
+        searching.inverse: return_inverse,
+        searching.counts: return_counts,
+    }
+    more = [
+        calls.use(f, each, ar, values)
+        for each, wanted in extras.items()
+        if known(wanted, "what unique returns")
+    ]
+    return building.tuple_of(f, [values, *more]) if more else values
+
+
+@rule(np.isscalar)
+def isscalar(f: Frame, element: Value) -> Value | None:
+    return None if element.type == ANY else number(is_number(element) or element.type in (STR, BYTES))
+
+
+@rule(np.einsum)
+def einsum(f: Frame, subscripts: Value, /, *operands: Value, optimize: Value = NOTHING) -> Value:
+    """Each operand is given every axis, in one order, and their product is summed."""
+    text, arrows, wanted = known(subscripts, "einsum's subscripts").replace(" ", "").partition("->")
+    terms, given = text.split(","), [array(f, each) for each in operands]
+    wanted = (
+        wanted
+        if arrows
+        else "".join(sorted(each for each in text if each.isalpha() and text.count(each) == 1))
     )
+    if "." in text or any(len(set(term)) < len(term) for term in (*terms, wanted)):
+        raise Unsupported("compiled code has no einsum with `...` or a repeated axis", "name each axis once")
+    if list(map(len, terms)) != [len(sizes(each)) for each in given] or set(wanted) - set(text):
+        raise Mismatch("einsum's subscripts do not match its operands", ValueError)
+    axes = list(dict.fromkeys(wanted + "".join(terms)))
+    factors = [
+        f"a{at}.transpose({tuple(term.index(axis) for axis in axes if axis in term)})"
+        f"[{''.join(':, ' if axis in term else 'None, ' for axis in axes)}...]"
+        for at, term in enumerate(terms)
+    ]
+    body = f"p = {' * '.join(factors)}; return p.sum({tuple(range(len(wanted), len(axes)))}, p.dtype)"
+    names = ", ".join(f"a{at}" for at in range(len(terms)))
+    return calls.call_definition(f, f.program.made_up(f"def einsum({names}): {body}"), given, {})
 
 
 @rule(np.fromiter)
@@ -179,7 +239,7 @@ def issubdtype(f: Frame, first: Value, second: Value, /) -> Value:
 def frombuffer(
     f: Frame, buffer: Value, dtype: Value = NOTHING, count: Value = LAST, offset: Value = ZERO
 ) -> Value:
-    given = convert(f, buffer, BYTES), convert(f, count, INT), convert(f, offset, INT)
+    given = convert(f, standing.underlying(f, buffer), BYTES), convert(f, count, INT), convert(f, offset, INT)
     return made(f, _HEADER, Array(dtype_given(dtype) or _FLOAT64, 1), "py_array_from_bytes", *given)
 
 

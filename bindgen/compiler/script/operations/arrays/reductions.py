@@ -1,11 +1,15 @@
 """Sums, extremes, products of matrices and sorting: what works along axes."""
 
 import math
+from typing import Any
 
 import numpy as np
 
+from bindgen.compiler.script import calls
+from bindgen.compiler.script.constants import constant, static
 from bindgen.compiler.script.conversions import convert
 from bindgen.compiler.script.frame import Frame
+from bindgen.compiler.script.library.arrays import numerics
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.operations.arrays import loops
 from bindgen.compiler.script.operations.arrays.arguments import (
@@ -22,6 +26,7 @@ from bindgen.compiler.script.operations.arrays.arguments import (
     made,
     operand,
     rule,
+    sizes,
 )
 from bindgen.compiler.script.operations.arrays.arranging import ravel, reshaped
 from bindgen.compiler.script.operations.arrays.elements import (
@@ -106,7 +111,13 @@ def _along(f: Frame, a: Value, axis: Value) -> tuple[Value, Value]:
 
 def _extreme(function: str, name: str, better: str, truth: str) -> None:
     @rule(function, getattr(np, f"a{function}"))
-    def extreme(f: Frame, a: Value, axis: Value = NOTHING, *, keepdims: Value = FALSE) -> Value:
+    def extreme(
+        f: Frame, a: Value, axis: Value = NOTHING, *, keepdims: Value = FALSE, initial: Value = NOTHING
+    ) -> Value:
+        if initial.type != NONE:
+            a = array(f, a)
+            found = reduce(f, name, a, axis, keepdims, dtype_of(a))
+            return apply(f, name, found, converted(f, initial, dtype_of(a)))
         a, message = array(f, a), f"zero-size array to reduction operation {name} which has no identity"
         f.require(f"!{_span(f, a, axis)}", ValueError, message)
         return reduce(f, name, a, axis, keepdims, dtype_of(a))
@@ -129,6 +140,52 @@ def _extreme(function: str, name: str, better: str, truth: str) -> None:
         )
 
 
+def _methods(name: str) -> None:
+    """Those of a function of two elements."""
+    function = getattr(np, name)
+
+    @rule((function, "outer"))
+    def outer(f: Frame, a: Value, b: Value, /) -> Value:
+        a, b = array(f, a), array(f, b)
+        return apply(f, name, reshaped(f, a, [*sizes(a), *[number(1)] * rank_of(b)]), b)
+
+    @rule((function, "at"))
+    def at(f: Frame, a: Value, indices: Value, b: Value, /) -> Value:
+        return calls.use(f, numerics.apply_at, static(f, function), a, indices, b)
+
+    @rule((function, "accumulate"))
+    def accumulate(f: Frame, a: Value, /, axis: Value = ZERO) -> Value:
+        return calls.use(f, numerics.accumulated, static(f, function), _start(f, function, a), axis)
+
+    @rule((function, "reduce"))
+    def reduced(f: Frame, a: Value, /, axis: Value = ZERO) -> Value:
+        if name in _REDUCTIONS:
+            return calls.use(f, _REDUCTIONS[name], a, axis)
+        return calls.use(
+            f,
+            numerics.reduced,
+            static(f, function),
+            _start(f, function, a),
+            axis,
+            constant(f, function.identity),
+        )
+
+
+def _start(f: Frame, function: Any, a: Value) -> Value:
+    a = array(f, a)
+    return converted(f, a, named(function.accumulate(np.ones(1, dtype_of(a))).dtype))
+
+
+_REDUCTIONS = {
+    "add": np.sum,
+    "multiply": np.prod,
+    "maximum": np.max,
+    "minimum": np.min,
+    "logical_and": np.all,
+    "logical_or": np.any,
+}
+for _name in (*_REDUCTIONS, "subtract", "logaddexp", "fmax", "fmin"):
+    _methods(_name)
 _total("sum", "add")
 _total("prod", "multiply")
 _extreme("max", "maximum", ">", "any")
@@ -255,3 +312,35 @@ def sort_in_place(
 ) -> Value:
     assign(f, a, sort(f, a, convert(f, axis, INT)))
     return NOTHING
+
+
+def _keeping(function: Any) -> None:
+    """`keepdims` for a reduction of the library's, whose last argument is the axis."""
+
+    @rule(function)
+    def kept(f: Frame, a: Value, /, *others: Value, keepdims: Value, **named: Value) -> Value:
+        a = array(f, a)
+        result, axis = calls.use(f, function, a, *others, **named), named.get("axis", NOTHING)
+        if len(others) > (function in (np.quantile, np.percentile)):
+            axis = others[-1]
+        if not known(keepdims, "`keepdims`"):
+            return result
+        if axis.type == NONE:
+            return reshaped(f, array(f, result), [number(1)] * rank_of(a))
+        return calls.use(f, np.expand_dims, result, axis)
+
+
+for _function in (
+    np.median,
+    np.quantile,
+    np.percentile,
+    np.ptp,
+    np.count_nonzero,
+    np.nansum,
+    np.nanmean,
+    np.nanstd,
+    np.nanmin,
+    np.nanmax,
+    np.nanmedian,
+):
+    _keeping(_function)

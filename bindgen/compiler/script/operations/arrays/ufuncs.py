@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from bindgen.compiler.script import calls
 from bindgen.compiler.script.constants import static
 from bindgen.compiler.script.conversions import convert
 from bindgen.compiler.script.frame import Frame
+from bindgen.compiler.script.library.arrays.signals import ComplexArray
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.operations.arrays.arguments import (
     ZERO,
@@ -30,7 +32,7 @@ from bindgen.compiler.script.operations.arrays.elements import (
 )
 from bindgen.compiler.script.operations.arrays.mapping import again, converted, map_into, mapped
 from bindgen.compiler.script.problems import Mismatch
-from bindgen.compiler.script.types import ANY, FLOAT, INT, NONE, Array, Scalar, python_class
+from bindgen.compiler.script.types import ANY, FLOAT, INT, NONE, Array, Instance, Scalar, python_class
 from bindgen.compiler.script.values import NOTHING, Value
 
 _COMPARISONS = {
@@ -164,10 +166,21 @@ def _function(name: str) -> None:
     count = getattr(np, name).nin
 
     @rule(getattr(np, name))
-    def called(f: Frame, /, *arguments: Value, out: Value = NOTHING) -> Value | None:
-        if len(arguments) - count not in (0, 1):
+    def called(
+        f: Frame, /, *arguments: Value, out: Value = NOTHING, where: Value = NOTHING, dtype: Value = NOTHING
+    ) -> Value | None:
+        if len(arguments) - count not in (0, 1) or any(
+            each.type in (ANY, Instance(ComplexArray)) for each in arguments
+        ):
             return None
-        return apply(f, name, *arguments[:count], out=(*arguments[count:], out)[0])
+        given, out = list(arguments[:count]), (*arguments[count:], out)[0]
+        if wanted := dtype_given(dtype):
+            given = [converted(f, operand(f, each), wanted) for each in given]
+        if where.type == NONE:
+            return apply(f, name, *given, out=out)
+        if out.type == NONE:
+            raise Unsupported("`where` without `out` leaves elements unset", "give `out`")
+        return apply(f, "positive", calls.use(f, np.where, where, apply(f, name, *given), out), out=out)
 
 
 def _operator(method: str, name: str, form: str = "") -> None:
@@ -207,7 +220,9 @@ for _method, _name in (
 
 
 @rule(np.where)
-def where(f: Frame, condition: Value, x: Value, y: Value, /) -> Value:
+def where(f: Frame, condition: Value, x: Value, y: Value, /) -> Value | None:
+    if ANY in (x.type, y.type):
+        return None
     values = [operand(f, each) for each in (x, y)]
     dtype = common_dtype(values)
     # Here a Python int that does not fit wraps.
@@ -225,7 +240,9 @@ def clip(
     *,
     min: Value = NOTHING,
     max: Value = NOTHING,
-) -> Value:
+) -> Value | None:
+    if any(each.type == ANY for each in (a, a_min, a_max, min, max)):
+        return None
     a = converted(f, a, dtype_of(a)) if is_number(a) else array(f, a)
     limits = {
         "maximum": min if a_min.type == NONE else a_min,
