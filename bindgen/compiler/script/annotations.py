@@ -248,7 +248,7 @@ def _admits_part(annotation: object, part: Type) -> bool:
 def public_name(thing: object) -> str:
     """As the user knows it: `struct.pack`, and not `_struct.pack`."""
     module = re.sub(r"^_(?!_)|\._.*", "", _module_of(thing)) if is_foreign(thing) else _module_of(thing)
-    name = getattr(thing, "__qualname__", None) or repr(thing)
+    name = getattr(thing, "__qualname__", None) or type(thing).__qualname__
     if inspect.isfunction(thing):
         name = thing.__code__.co_qualname.partition(".<locals>")[0]
     return name if module in ("", "builtins") else f"{module}.{name}"

@@ -9,7 +9,7 @@ from types import GeneratorType
 from bindgen.compiler.script import variables
 from bindgen.compiler.script.conversions import convert, narrowed
 from bindgen.compiler.script.frame import Frame
-from bindgen.compiler.script.joining import is_builtin_exception, is_tuple, is_view
+from bindgen.compiler.script.joining import is_builtin_exception, is_tuple, is_view, plain
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.types import (
     ANY,
@@ -99,6 +99,7 @@ def possible(f: Frame, type_: Type) -> list[Type]:
 
 
 def _kind(type_: Type) -> str:
+    type_ = plain(type_)
     if isinstance(type_, Simple) and type_ != CLASS_OF:
         return type_.name.upper()
     if is_tuple(type_) or issubclass(python_class(type_), tuple):

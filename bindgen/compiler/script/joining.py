@@ -10,6 +10,7 @@ from bindgen.compiler.script.types import (
     LITERAL,
     NEVER,
     NUMBERS,
+    Array,
     Bound,
     Container,
     Instance,
@@ -51,9 +52,17 @@ def join(a: Type, b: Type, exact: bool = False) -> Type:
                 break
         else:
             found.append(member)
+    if any(isinstance(each, Array) for each in found):
+        found = [_as_given(each, [*members(a), *members(b)]) for each in found]
     if FLOAT in found:
         found = [each for each in found if each is not LITERAL]
     return bounded(union(*found))
+
+
+def _as_given(member: Type, given: list[Type]) -> Type:
+    """Beside arrays a scalar keeps its dtype, as it is what an operation on one of no axes gives."""
+    same = {each for each in given if plain(each) == member}
+    return same.pop() if member in NUMBERS and len(same) == 1 and member not in same else member
 
 
 def join_all(types: Iterable[Type], exact: bool = True) -> Type:
@@ -140,7 +149,7 @@ def fits(type_: Type, wanted: Type) -> bool:
     if isinstance(type_, Union):
         return all(fits(member, wanted) for member in type_.members)
     if isinstance(wanted, Union):
-        return any(fits(plain(type_), member) for member in wanted.members)
+        return any(fits(plain(type_), plain(member)) for member in wanted.members)
     if isinstance(type_, Container | Iterator) and alike(type_, wanted):
         return is_view(wanted, type_) or type_ == Iterator(NEVER)
     return is_raised_as(type_, wanted)

@@ -6,6 +6,7 @@ import importlib
 import pkgutil
 import sys
 import threading
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import astuple
 from types import FunctionType
@@ -29,6 +30,7 @@ __all__ = ["Program", "Undefined", "compile_script"]
 
 MOST_PASSES = 100
 MOST_VERSIONS = 20_000
+MOST_APART = 8
 # A function is compiled in the middle of its first caller, which takes up to so many of Python's frames.
 DEEPEST_CALL, FRAMES_A_CALL = 500, 60
 
@@ -47,6 +49,7 @@ class Program:
         self.tables: dict[Hashable, dict[object, object]] = {}
         self._definitions: dict[Hashable, Definition] = {}
         self._versions: dict[Hashable, Version] = {}
+        self._apart: Counter[Hashable] = Counter()
         self.begin()
 
     def forget(self) -> None:
@@ -86,7 +89,18 @@ class Program:
         types = tuple(map(bounded, types))
         nested = any(frame.definition is definition for frame in self.frames)
         apart = definition.in_library and not nested and definition.name != "__init__"
-        key = definition, types, outer, lenient, tuple(map(sites_of, types)) if apart else None
+        key: tuple[Hashable, ...] = (
+            definition,
+            types,
+            outer,
+            lenient,
+            tuple(map(sites_of, types)) if apart else None,
+        )
+        if key not in self._versions and apart and self.frames:
+            # What a call makes may come back as its argument, and so be made in a new place each time.
+            place = (*key[:-1], self.frames[-1].site)
+            self._apart[place] += 1
+            key = place if self._apart[place] > MOST_APART else key
         if key not in self._versions:
             if len(self._versions) >= MOST_VERSIONS:
                 cause = f"the code needs over {MOST_VERSIONS:,} functions, one for each set of types"

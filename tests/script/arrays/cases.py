@@ -178,6 +178,8 @@ np.array(range(k, 5)), np.fromiter((e * 2 for e in ints), np.float32), np.float3
 np.issubdtype(a.dtype, np.floating), np.issubdtype(u.dtype, np.signedinteger)
 np.finfo(np.float32).eps, np.iinfo(q.dtype).max, np.pi, a.dtype.name, "%s %r" % (a.dtype, q.dtype)
 z = c.squeeze(); z, z.shape, (z * 2).sum(), z.tolist()
+z = c.squeeze() * 3; z - np.max(z), z / (z.sum() + 1)
+z = c[:, :1].squeeze(); z.shape[0], np.stack([z] * 2, axis=-1)
 np.zeros(ints), np.ones((1, *ints[:2]), bool)
 c.reshape([len(c), *ints[:1]] + [-1])
 c.transpose([*ints[:1], 0, 1][:3])

@@ -9,6 +9,7 @@ import io
 import itertools
 import json
 import operator
+import re
 import sys
 import textwrap
 import threading
@@ -235,7 +236,33 @@ def configured(text: str):
     return [each.read(text) for each in sorted(READERS) * 2]
 
 
+STEPS = [operator.methodcaller("strip", "."), re.compile(r"\w").findall, set, sorted, ",".join]
+DEFAULTS = {"sampling": {"k": 5, "p": 0.9}, "name": "m"}
+
+
+def merged(old, new):
+    both = old.copy()
+    for key, value in new.items():
+        both[key] = merged(both[key], value) if isinstance(value, dict) and key in both else value
+    return both
+
+
+def composed(text: str):
+    options = merged(DEFAULTS, json.loads(text))
+    for step in STEPS:
+        text = step(text)
+    stream = io.StringIO(text)
+    return (
+        options,
+        stream.seek(2),
+        stream.read(3),
+        stream.tell(),
+        [isinstance(text, each) for each in (int, str)],
+    )
+
+
 CASES = {
+    composed: [('{"sampling": {"k": "all"}}',)],
     configured: [("Ab",)],
     chunks: [([1, 2, 3, 4, 5], 2), ([], 0)],
     either: [(True,), (False,)],

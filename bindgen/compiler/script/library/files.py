@@ -84,6 +84,16 @@ class _Reader:
         length = (self._line_end() or len(whole)) - self._at
         return self.read(size if 0 <= size < length else length)
 
+    def seek(self, offset: int, /) -> int:
+        if not 0 <= offset <= len(self._content()):
+            raise ValueError(f"compiled code cannot seek to {offset}, which is outside the file")
+        self._at = offset
+        return offset
+
+    def tell(self) -> int:
+        self._check()
+        return self._at
+
     def readlines(self) -> Any:
         return list(self)
 

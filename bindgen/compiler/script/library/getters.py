@@ -74,3 +74,26 @@ def item_getter(key: Any, /) -> Any:
 @implements(operator.itemgetter)
 def items_getter(first: Any, second: Any, /, *more: Any) -> Any:
     return lambda owner: tuple([owner[key] for key in (first, second, *more)])
+
+
+@cache
+def _caller(name: str, *arguments: Any) -> Getter:
+    return lambda owner: getattr(owner, name)(*arguments)
+
+
+@snapshot(operator.methodcaller)
+def _saved_caller(live: Any) -> Getter:
+    make, arguments = live.__reduce__()
+    if make is not operator.methodcaller:
+        raise Unsupported("methodcaller is given keywords", "use a lambda")
+    try:
+        return _caller(*arguments)
+    except TypeError:
+        raise Unsupported("methodcaller is given a container", "use a lambda") from None
+
+
+@folds(operator.methodcaller)
+def _known_caller(name: Any, /, *arguments: object) -> Call:
+    if UNKNOWN in (name, *arguments):
+        raise Unsupported("methodcaller is given what is not a constant", "use a lambda")
+    return Call(_itself, operator.methodcaller(name, *arguments))

@@ -16,6 +16,7 @@ from bindgen.compiler.script.operations import building, comparisons, subscripts
 from bindgen.compiler.script.registry import form, intrinsic
 from bindgen.compiler.script.syntax import loops
 from bindgen.compiler.script.types import (
+    ANY,
     BOOL,
     INT,
     NEVER,
@@ -148,10 +149,15 @@ def reverse(f: Frame, self: Value, /) -> Value:
 
 @intrinsic(*_methods("copy", *_LISTS, dict, set, frozenset))
 def copy(f: Frame, self: Value, /) -> Value:
+    made_as = f"{self}->type"
+    if ANY in parts(self.type):
+        # The original may hold only some types, and its copy takes any.
+        seen = f.describe(self.type)
+        made_as = f"strcmp({made_as}->name, ({seen})->name) ? {made_as} : {seen}"
     call = (
-        f"py_list_join(cx, {self}->type, {self}, NULL)"
+        f"py_list_join(cx, {made_as}, {self}, NULL)"
         if isinstance(self.type, List)
-        else f"py_dict_copy(cx, {self}->type, {self})"
+        else f"py_dict_copy(cx, {made_as}, {self})"
     )
     made = fresh(f, original := f.run(self.type, call))
     if isinstance(getattr(self.type, "factory", None), Closure):

@@ -108,7 +108,7 @@ def _is_one_of(f: Frame, value: Value, kinds: tuple[type, ...]) -> Value:
 
 @intrinsic(isinstance)
 def instance(f: Frame, value: Value, kinds: Value, /) -> Value:
-    return _is_one_of(f, value, classes_of(f, kinds))
+    return dispatch(f, kinds, lambda each: _is_one_of(f, value, classes_of(f, each)))
 
 
 @intrinsic(issubclass)

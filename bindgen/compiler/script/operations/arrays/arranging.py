@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bindgen.compiler.script import calls
-from bindgen.compiler.script.conversions import convert
+from bindgen.compiler.script.conversions import convert, item_of
+from bindgen.compiler.script.dispatch import dispatch
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.library.arrays import arranging, basics
 from bindgen.compiler.script.library.declare import Unsupported
@@ -29,7 +30,7 @@ from bindgen.compiler.script.operations.arrays.arguments import (
 from bindgen.compiler.script.operations.arrays.elements import array_type, dtype_of, rank_of
 from bindgen.compiler.script.operations.arrays.mapping import converted
 from bindgen.compiler.script.problems import Mismatch
-from bindgen.compiler.script.types import INT, NEVER, NONE, Array, List, Tuple, members
+from bindgen.compiler.script.types import INT, NEVER, NONE, Array, List, Tuple, Type, Union, members
 from bindgen.compiler.script.values import NOTHING, SLICE, Value, number
 
 _HEADER = "array_shapes.h"
@@ -154,6 +155,10 @@ def _items(f: Frame, arrays: Value) -> list[Value] | None:
     return list(arrays.parts or ()) if written else iteration.fixed_items(f, arrays)
 
 
+def _differ_in_rank(type_: Type) -> bool:
+    return len({getattr(each, "dtype", None) for each in members(type_)}) == 1 and isinstance(type_, Union)
+
+
 def _as_arrays(f: Frame, items: Value) -> Value:
     """Such as the rows of an array, or lists of numbers."""
     if isinstance(items.type, List) and any(isinstance(each, Array) for each in members(items.type.item)):
@@ -190,6 +195,18 @@ def _joined(
             f"PY_LIST_OF({arrays})->size, PY_SLOTS({arrays})",
             new_axis or rank < least_rank,
         )
+    elif isinstance(arrays.type, List) and _differ_in_rank(arrays.type.item):
+        f.require(f"!PY_LIST_OF({arrays})->size", ValueError, "need at least one array to concatenate")
+
+        def like(first: Value) -> Value:
+            if not isinstance(first.type, Array):
+                raise Mismatch("compiled code cannot join numbers from such a list", NotImplementedError)
+            alike = f.run(
+                List(first.type), f"py_list_join(cx, {f.describe(List(first.type))}, {arrays}, NULL)"
+            )
+            return _joined(f, alike, axis, new_axis, least_rank)
+
+        return dispatch(f, item_of(f, arrays, 0), like)
     else:
         raise Mismatch(
             f"a {arrays.type} is not a list of arrays of one dtype and rank",
