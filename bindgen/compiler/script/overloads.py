@@ -96,10 +96,10 @@ def _by_count(f: Frame, key: Hashable, arguments: Sequence[Value], keywords: Key
             lambda: call(f, key, [*arguments[:first], *iteration.unpack(f, items, count, None)], keywords),
         )
 
-    counts = range(1, MOST_SPREAD + 1)
+    counts = range(MOST_SPREAD + 1)
     if all([attempt(f, functools.partial(option, count)) for count in counts]):  # noqa: C419
         raise Mismatch(f"{_name(key)}() does not take the items after `*`", fix="pass them one by one")
-    message = f"compiled code spreads from 1 to {MOST_SPREAD} suitable items over {_name(key)}()"
+    message = f"compiled code spreads up to {MOST_SPREAD} suitable items over {_name(key)}()"
     choice.option("true", lambda: f.throw(TypeError, message))
     return choice.value()
 
