@@ -39,7 +39,8 @@ public abstract class Transport {
         try {
             return new JnaTransport();
         } catch (NoClassDefFoundError absent) {
-            throw new LinkageError(LibraryInfo.NAME + " needs net.java.dev.jna:jna on the class path", absent);
+            String need = LibraryInfo.NAME + " needs net.java.dev.jna:jna on the class path";
+            throw new LinkageError(wanted.isEmpty() ? need + ". FFM cannot serve, as " + withoutFfm : need, absent);
         }
     }
 
