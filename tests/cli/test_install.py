@@ -45,7 +45,7 @@ def assert_generates_the_same(program, tally, env):
     assert contents(tally / "ndcore-out") == contents(tally / "expected-ndcore")
 
 
-@pytest.mark.parametrize("requirement", [wheel, git_url])
+@pytest.mark.parametrize("requirement", [wheel, pytest.param(git_url, marks=pytest.mark.full)])
 def test_installed_beside_our_dependencies(requirement, clone, tally, tmp_path):
     site = tmp_path / "site"
     offline = ("--no-deps", "--no-build-isolation", "--no-index")

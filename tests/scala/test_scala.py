@@ -96,7 +96,8 @@ def test_the_zstd_example(once, tmp_path, binary):
         assert squeeze(f"{style}unpack", zstandard.compress(DATA)) == DATA
 
 
-@each_scala_in_full
+@pytest.mark.full
+@each_scala
 @pytest.mark.parametrize("name", bare_headers.NAMES)
 def test_a_real_header_compiles_cleanly(once, tmp_path, name, binary):
     folder = hosted.bare(once, name)
