@@ -6,6 +6,7 @@ from bindgen.compiler.script import fields, variables
 from bindgen.compiler.script.code import Binding, Source
 from bindgen.compiler.script.compiled import Field
 from bindgen.compiler.script.frame import Frame, Scope
+from bindgen.compiler.script.peeling import peeled
 from bindgen.compiler.script.syntax import statements
 from bindgen.compiler.script.types import ANY, INT, Held, Iterator, Type
 from bindgen.compiler.script.values import NOTHING, Value
@@ -94,7 +95,7 @@ def _function(f: Frame, name: str, parameters: dict[str, Type], places: dict[str
         name,
         [Value(type_, places[each]) for each, type_ in parameters.items()],
     )
-    body = f.text()
+    body = peeled(f.text())
     failure = [f"{f.exit.name}:;", f.locate(), *f.releases(0, f.deepest)] if f.exit.jumps else []
     owned = [
         place

@@ -260,7 +260,43 @@ def quietly(xs: list[int]) -> int:
     return -1
 
 
+def tight_loops(xs: list[int], count: int) -> tuple[list[int], list[int], int]:
+    """Each may leave, skip ahead, fail or change its list in the first turn, or in a later one."""
+    ys, misses = [0] * 4, 0
+    for at in range(count):
+        if xs[at] < 0:
+            continue
+        if xs[at] > 8:
+            break
+        ys[at] = xs[at]
+    else:
+        misses = -1
+    for at in range(count + 1):
+        try:
+            ys[xs[at]] += 1
+        except IndexError:
+            misses += 1
+    for at in range(count):
+        xs[0] = at
+        xs, ys = ys, xs
+    return xs, ys, misses
+
+
+def leaves(node):
+    if isinstance(node, int):
+        yield node
+    else:
+        for child in node:
+            yield from leaves(child)
+
+
+def flattened(xs: list[int]) -> list[int]:
+    return [*leaves([xs, [xs]]), *leaves(([xs], [[xs], xs], (xs, [[1]])))]
+
+
 CASES = {
+    tight_loops: [(xs, count) for xs in ([], [9, 1], [-1, 2, 7], [1, -2, 9], [0] * 5) for count in (0, 1, 3, 5)],
+    flattened: [([1, 2],), ([],)],
     shared_default: [(1,)],
     order: [(1,)],
     swapped: [(["a", "b"],)],
