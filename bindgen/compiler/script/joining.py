@@ -105,15 +105,29 @@ def _merged(a: Type, b: Type) -> Type | None:
         both = with_parts(a, [join(x, y, exact=True) for x, y in zip(parts(a), parts(b), strict=True)])
         assert isinstance(both, Container)
         reached = [each == both or bool(each.sites) or is_view(both, each) for each in (a, b)]
-        if all(reached) and (both in (a, b) or a.sites & b.sites or NEVER in (*within(a), *within(b))):
+        related = both in (a, b) or NEVER in (*within(a), *within(b))
+        if all(reached) and (
+            a == b or a.sites & b.sites or (related and not _holds(a, b) and not _holds(b, a))
+        ):
             return replace(both, sites=a.sites | b.sites)
     elif isinstance(a, Iterator | Bound) and type(a) is type(b):
         both = with_parts(a, [join(parts(a)[0], parts(b)[0], exact=True)])
-        if a == b or (isinstance(a, Iterator) and any(NEVER in within(each) for each in (a, b))):
+        if a == b or (isinstance(a, Iterator) and _will_become(a, both) and _will_become(b, both)):
             return both
     elif is_raised_as(a, b) or is_raised_as(b, a):
         return b if is_raised_as(a, b) else a
     return a if a == b else None
+
+
+def _will_become(iterator: Type, wider: Type) -> bool:
+    """Whether it lacks at most what its empty containers are to hold."""
+    (item,), (goal,) = parts(iterator), parts(wider)
+    return item in (NEVER, goal) or (NEVER in within(item) and len(members(item)) == len(members(goal)))
+
+
+def _holds(outer: Container, inner: Container) -> bool:
+    """One type for both would then have to hold itself."""
+    return any(isinstance(each, Container) and each.sites & inner.sites for each in within(outer))
 
 
 def is_tuple(type_: Type) -> bool:

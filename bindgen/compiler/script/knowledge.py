@@ -30,6 +30,8 @@ class Knowledge:
     def __init__(self, floats: Iterable[tuple[Hashable, Hashable]] = ()) -> None:
         self.version = 0
         self.floats = set(floats)
+        # The parts of containers that this pass has asked to widen.
+        self.misfits: dict[tuple[Hashable, int], None] = {}
         self._types: dict[Hashable, dict[Hashable, Type]] = defaultdict(dict)
         for subject, key in self.floats:
             self._types[subject][key] = FLOAT
@@ -100,7 +102,8 @@ class Knowledge:
             ]
             if not targets or (member in targets and wanted != ANY):
                 continue
-            target = targets[0]
+            sites = member.sites if isinstance(member, Container) else frozenset()
+            target = max(targets, key=lambda each: isinstance(each, Container) and bool(each.sites & sites))
             for at, part in enumerate(parts(member)):
                 goal = (
                     ANY
@@ -114,3 +117,10 @@ class Knowledge:
                     continue
                 if part == NEVER or not (only_empty or goal == ANY):
                     self.store(member, at, goal, declared=part != NEVER)
+                if not only_empty and goal != ANY and not is_tuple(member):
+                    self.misfits.update(dict.fromkeys((site, at) for site in member.sites))
+
+    def make_misfits_dynamic(self) -> None:
+        """For when nothing more is learnt. A container that still has not the wanted type would be copied."""
+        for site, part in self.misfits:
+            self.learn(site, part, ANY)

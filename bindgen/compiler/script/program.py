@@ -60,6 +60,7 @@ class Program:
         """Forgets all that the last pass wrote."""
         self.constants, self.descriptors = Constants(self), Descriptors(self)
         self.headers = {"language.h"}
+        self.known.misfits.clear()
         self.names: dict[Version, str] = {}
         self.written: dict[Hashable, functions.Written] = {}
         self.problems: dict[Problem, bool] = {}
@@ -215,6 +216,8 @@ def _settled(program: Program, requests: Sequence[Request]) -> list[Entry]:
             program.finish()
         except Unsupported as problem:
             program.report(problem, program.location)
+        if before == program.known.version and not program.problems:
+            program.known.make_misfits_dynamic()
         if before == program.known.version:
             return [each for each in found if each]
     raise program.unsettled(program.location)

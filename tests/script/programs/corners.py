@@ -291,11 +291,33 @@ def leaves(node):
 
 
 def flattened(xs: list[int]) -> list[int]:
-    return [*leaves([xs, [xs]]), *leaves(([xs], [[xs], xs], (xs, [[1]])))]
+    found, waiting = list(leaves(([xs], [[xs], xs], (xs, [[1]])))), [iter([[xs, [xs]]])]
+    while waiting:
+        for node in waiting.pop():
+            if isinstance(node, int):
+                found.append(node)
+            else:
+                waiting.append(iter(node))
+    return found
+
+
+def same_lists(n: int) -> str:
+    """A list is joined with one that holds it, and with one whose type it nearly has."""
+    inner, other = [], [[]]
+    outer = [inner, "s"]
+    for each in (inner, outer):
+        each.append(n)
+    (other, [[[]], n])[n].clear()
+    table = [[[], [["s"], []]], [[inner]]]
+    {1: table, 2: table}[n + 1].append([n])
+    return repr((inner, outer, other, table))
 
 
 CASES = {
-    tight_loops: [(xs, count) for xs in ([], [9, 1], [-1, 2, 7], [1, -2, 9], [0] * 5) for count in (0, 1, 3, 5)],
+    same_lists: [(0,), (1,)],
+    tight_loops: [
+        (xs, count) for xs in ([], [9, 1], [-1, 2, 7], [1, -2, 9], [0] * 5) for count in (0, 1, 3, 5)
+    ],
     flattened: [([1, 2],), ([],)],
     shared_default: [(1,)],
     order: [(1,)],

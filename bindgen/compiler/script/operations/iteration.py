@@ -61,10 +61,15 @@ def field(f: Frame, record: Value, types: list[Type], at: int) -> Value:
     )
 
 
-def any_field(f: Frame, record: Value, types: list[Type], at: str) -> Value:
-    item = types[0] if len(set(types)) == 1 else join_all(types)
+def _any_of(f: Frame, types: list[Type]) -> Type:
+    common = join_all(types)
     for each in types:
-        f.known.widen(each, item)
+        f.known.widen(each, common)
+    return common
+
+
+def any_field(f: Frame, record: Value, types: list[Type], at: str) -> Value:
+    item = _any_of(f, types)
     if item == NEVER or (item != ANY and all(each == item for each in types)):
         return loaded(f, item, f"PY_FIELD({record}, {at})", "")
     return f.run(item, f"py_convert(cx, py_item({record}, {at}), {f.describe(item)}).{item.held.member}")
@@ -165,7 +170,8 @@ def resumed(f: Frame, generator: Value, end: Label) -> Value:
 
 
 def _over_any(f: Frame, value: Value) -> Cursor:
-    item, at = join_all([item_type(f, each) or NEVER for each in members(value.type)]), f.counter(0)
+    found = (fixed_types(f, each) or [item_type(f, each) or NEVER] for each in members(value.type))
+    item, at = _any_of(f, [each for types in found for each in types]), f.counter(0)
 
     def step(end: Label) -> Value:
         boxed = f.let(ANY, "NULL")
