@@ -8,6 +8,11 @@ import pytest
 from tests.script.support import agree, compiled
 
 PRELUDE = """
+class Box:
+    def __init__(self, held): self.held = held
+def each(x, y, n):
+    yield x if n else [y][0]
+    yield y
 def touch(x):
     if isinstance(x, list | tuple):
         for child in x:
@@ -24,6 +29,14 @@ STEPS = (
     "d = {{1: {x}, 2: {y}}}; d[n + 1].append({item})",
     "({x}, {y}, {z})[n].clear()",
     "out.append((({x}, n) + ({y},) * n)[-2 * n] is {z})",
+    "v = ({x} + [{y}])[-1]; v.append({item}); out.append(v is {y})",
+    "v = [{x}] * 2; v[n:] = [{y}]; v.insert(0, {z}); v.pop().append(n)",
+    "d = {{0: {x}}} | {{1: {y}}}; d.setdefault(2, {z}).append(n); d.get(n, {z}).reverse()",
+    "first, *rest = sorted([{x}, {y}], key=len); first.append({item}); rest[0].clear()",
+    "for v, w in zip(({x}, {y}), [{z}, {x}]): v.append(n); out.append(w is {z})",
+    "box = Box({x}); box.held = {y} if n else box.held; box.held.append({item})",
+    "next(each({x}, {y}, n)).append({item}); max({x}, {z}, key=len).reverse()",
+    "v = tuple([{x}, {y}])[n:]; v[0].append({item}); list(v).copy()[-1].reverse()",
     """w = [iter([{x}, [{y}]])]
     while w:
         for v in w.pop():

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bindgen.compiler.script import records
 from bindgen.compiler.script.frame import Closure, Frame, was_made_in
-from bindgen.compiler.script.joining import fits, is_tuple, plain
+from bindgen.compiler.script.joining import fits, is_tuple, join_all, plain
 from bindgen.compiler.script.library.declare import Unsupported
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.types import (
@@ -97,6 +97,16 @@ def _converts(type_: Type, wanted: Type, copy: bool) -> bool:
     return all(_converts(given[at % len(given)], goals[at % len(goals)], copy) for at in range(count))
 
 
+def common_type(f: Frame, types: Sequence[Type]) -> Type:
+    """For values that the runtime converts, whose containers must therefore be made to suit it."""
+    common = join_all(types)
+    for each in types:
+        f.known.widen(each, common)
+        if ANY in within(common):
+            expose(f, each)
+    return common
+
+
 def expose(f: Frame, type_: Type) -> None:
     """Notes the objects that a dynamic value may now be."""
     for each in within(type_):
@@ -162,7 +172,9 @@ def _loosened(hint: Type) -> Type:
 def storable(f: Frame, container: Type, part: int, value: Value) -> Value:
     """The value as an item of a container, which is widened if need be. `part` counts as `parts` does."""
     wanted = parts(container)[part]
-    if not fits(value.type, wanted) and isinstance(container, Container) and container.sites:
+    # What seems to hold `Any` may have been made for less.
+    suits = fits(value.type, wanted) and ANY not in within(wanted)
+    if not suits and isinstance(container, Container) and container.sites:
         f.known.store(container, part, value.type)
         if not _converts(value.type, wanted, copy=False):
             f.program.report(

@@ -46,17 +46,21 @@ def join(a: Type, b: Type, exact: bool = False) -> Type:
         return scalar
     found: list[Type] = []
     for member in map(plain, (*members(a), *members(b))):
-        for at, other in enumerate(found):
-            if merged := _merged(other, member):
-                found[at] = merged
-                break
-        else:
-            found.append(member)
+        _include(found, member)
     if any(isinstance(each, Array) for each in found):
         found = [_as_given(each, [*members(a), *members(b)]) for each in found]
     if FLOAT in found:
         found = [each for each in found if each is not LITERAL]
     return bounded(union(*found))
+
+
+def _include(found: list[Type], member: Type) -> None:
+    """Once it has merged with one, it may merge with another."""
+    for at, other in enumerate(found):
+        if merged := _merged(other, member):
+            del found[at]
+            return _include(found, merged)
+    return found.append(member)
 
 
 def _as_given(member: Type, given: list[Type]) -> Type:

@@ -4,7 +4,7 @@ import ast
 
 from bindgen.compiler.script import calls, standing
 from bindgen.compiler.script.constants import static
-from bindgen.compiler.script.conversions import convert, fresh
+from bindgen.compiler.script.conversions import common_type, convert, fresh
 from bindgen.compiler.script.dispatch import dispatch
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import is_tuple, join_all, plain
@@ -191,7 +191,7 @@ def _concatenated(f: Frame, a: Value, b: Value) -> Value | None:
         for each, items in ((a, first), (b, second))
     )
     if is_tuple(a.type) and is_tuple(b.type):
-        type_ = List(join_all([*parts(a.type), *parts(b.type)]), tuple)
+        type_ = List(common_type(f, [*parts(a.type), *parts(b.type)]), tuple)
         return f.run(type_, f"py_list_join(cx, {f.describe(type_)}, {a}, {b})")
     if isinstance(a.type, List) and isinstance(b.type, List) and a.type.python is b.type.python:
         return building.list_of(f, [Spread(a.type, a.code), Spread(b.type, b.code)], a.type.python)

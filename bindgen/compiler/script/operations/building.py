@@ -124,7 +124,7 @@ def _part(mapping: Type, at: int) -> Type:
 
 def add(f: Frame, container: Value, item: Value, last_use: bool = False) -> None:
     """To a list or a set."""
-    item = _dynamic(f, item) if parts(container.type)[0] == ANY else storable(f, container.type, 0, item)
+    item = _item(f, container, 0, item)
     if isinstance(container.type, List) and container.type.item != ANY:
         f.check(
             f"!py_list_push(cx, {container}, PY_{item.type.held.member.upper()}({f.owned(item, last_use)}))"
@@ -135,16 +135,17 @@ def add(f: Frame, container: Value, item: Value, last_use: bool = False) -> None
         f.check()
 
 
-def _dynamic(f: Frame, item: Value) -> Value:
+def _item(f: Frame, container: Value, part: int, item: Value) -> Value:
     """The runtime boxes a number itself, if the container needs that."""
-    return convert(f, item, ANY) if item.counted else item
+    if parts(container.type)[part] == ANY and not item.counted:
+        admit(f, container, part, item.type)
+        return item
+    return storable(f, container.type, part, item)
 
 
 def stored(f: Frame, container: Value, part: int, item: Value) -> str:
     """A `py_value` for the runtime to store."""
-    return f.any(
-        _dynamic(f, item) if parts(container.type)[part] == ANY else storable(f, container.type, part, item)
-    )
+    return f.any(_item(f, container, part, item))
 
 
 def put(f: Frame, mapping: Value, key: Value, value: Value) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from bindgen.compiler.script import calls, records
 from bindgen.compiler.script.code import Label
 from bindgen.compiler.script.constants import constant
-from bindgen.compiler.script.conversions import convert, item_of, loaded, narrowed
+from bindgen.compiler.script.conversions import common_type, convert, item_of, loaded, narrowed
 from bindgen.compiler.script.dispatch import dispatch, is_open
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import join_all
@@ -61,15 +61,8 @@ def field(f: Frame, record: Value, types: list[Type], at: int) -> Value:
     )
 
 
-def _any_of(f: Frame, types: list[Type]) -> Type:
-    common = join_all(types)
-    for each in types:
-        f.known.widen(each, common)
-    return common
-
-
 def any_field(f: Frame, record: Value, types: list[Type], at: str) -> Value:
-    item = _any_of(f, types)
+    item = common_type(f, types)
     if item == NEVER or (item != ANY and all(each == item for each in types)):
         return loaded(f, item, f"PY_FIELD({record}, {at})", "")
     return f.run(item, f"py_convert(cx, py_item({record}, {at}), {f.describe(item)}).{item.held.member}")
@@ -171,7 +164,7 @@ def resumed(f: Frame, generator: Value, end: Label) -> Value:
 
 def _over_any(f: Frame, value: Value) -> Cursor:
     found = (fixed_types(f, each) or [item_type(f, each) or NEVER] for each in members(value.type))
-    item, at = _any_of(f, [each for types in found for each in types]), f.counter(0)
+    item, at = common_type(f, [each for types in found for each in types]), f.counter(0)
 
     def step(end: Label) -> Value:
         boxed = f.let(ANY, "NULL")
