@@ -1,9 +1,10 @@
 /* What all the float32 kernels share.
  *
  * Files. To use NAME.h, take NAME.c where there is one, and do the same for every file that those two include
- * with quotes. Each .c file builds with `cc -O2 -c`. It holds baseline vector code and, on x86-64, AVX2 code
- * that is chosen at run time. -DNDK_BASELINE leaves the latter out; -DNDK_PORTABLE gives strict C99. Every
- * external name starts with `ndk_` and is hidden from a shared library's users, unless -DNDK_EXPORT.
+ * with quotes. Each .c file builds with `cc -O2 -c`. It holds baseline vector code and, on x86-64, AVX2 and
+ * some AVX-512 code that is chosen at run time. -DNDK_NO_AVX512 leaves out the last, and -DNDK_BASELINE both;
+ * -DNDK_PORTABLE gives strict C99. Every external name starts with `ndk_` and is hidden from a shared
+ * library's users, unless -DNDK_EXPORT.
  *
  * Arguments. Kernels check nothing and cannot fail. Sizes and strides count floats, tensors are dense and
  * row-major unless a stride is given, and any size of a tensor may be 0. Outputs are overwritten, and overlap

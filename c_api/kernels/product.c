@@ -16,12 +16,18 @@ typedef void (*tile_function)(const ndk_product *p, int64_t row, ndk_span span, 
 
 typedef struct tile_set {
     tile_function wide, dense[NDK_TILE_ROWS], gather[NDK_TILE_ROWS];
-    int64_t wide_columns;
+    /* A strip is the whole panels that a usual tile reads. */
+    int64_t wide_columns, strip_columns;
 } tile_set;
 
 #include "product.inc"
 #if NDK_AVX2
 #include "simd_avx2.h"
+
+#include "product.inc"
+#endif
+#if NDK_AVX512
+#include "simd_avx512.h"
 
 #include "product.inc"
 #endif
@@ -32,16 +38,15 @@ static void activate_block(const ndk_product *p, int64_t row, int64_t rows, ndk_
                           p->ldc);
 }
 
-void ndk_multiply(const ndk_product *p) {
-    if (p->m <= 0 || p->n <= 0) return;
-    const tile_set set = NDK_CHOOSE(tile_set);
-    const tile_function *functions = p->taps ? set.gather : set.dense;
+/* Computes the columns of `all`, whose panels make whole strips. */
+static void multiply(const ndk_product *p, const tile_set *set, ndk_span all) {
+    const tile_function *functions = p->taps ? set->gather : set->dense;
     const fetch nothing = {(uintptr_t)p, 0};
-    const ndk_span all = {0, p->n};
+    if (all.begin >= all.end) return;
     if (p->m == 1 && !p->taps) {
-        const ndk_span most = {0, p->n - p->n % set.wide_columns}, rest = {most.end, p->n};
-        set.wide(p, 0, most, nothing);
-        functions[0](p, 0, rest, nothing);
+        const ndk_span most = {all.begin, all.end - (all.end - all.begin) % set->wide_columns};
+        set->wide(p, 0, most, nothing);
+        functions[0](p, 0, (ndk_span){most.end, all.end}, nothing);
         activate_block(p, 0, 1, all);
         return;
     }
@@ -57,18 +62,30 @@ void ndk_multiply(const ndk_product *p) {
         return;
     }
     const uintptr_t step = (uintptr_t)ndk_min(64, ndk_ceil_div(128, tiles));
-    for (int64_t column = 0; column < p->n; column += NDK_PANEL) {
-        const ndk_span panel = {column, ndk_min(column + NDK_PANEL, p->n)};
-        const float *next = p->b + (column / NDK_PANEL + 1) * p->panel_stride;
-        fetch ahead = {(uintptr_t)(panel.end == p->n && p->upcoming ? p->upcoming : next), step};
+    for (int64_t column = all.begin; column < all.end; column += set->strip_columns) {
+        const ndk_span strip = {column, ndk_min(column + set->strip_columns, all.end)};
+        const uintptr_t floats = (uintptr_t)((column + set->strip_columns) / NDK_PANEL * p->panel_stride);
+        const uintptr_t next = (uintptr_t)p->b + floats * sizeof(float);
+        fetch ahead = {strip.end == p->n && p->upcoming ? (uintptr_t)p->upcoming : next, step};
         for (int64_t tile = 0, row = 0; tile < tiles; tile++) {
             const int64_t height = low + (tile < taller);
-            functions[height - 1](p, row, panel, ahead);
+            functions[height - 1](p, row, strip, ahead);
             ahead.address += step * (uintptr_t)p->k / 2;
             row += height;
         }
-        activate_block(p, 0, p->m, panel);
+        activate_block(p, 0, p->m, strip);
     }
+}
+
+/* What does not fill the widest tiles goes to narrower ones, which round alike. */
+void ndk_multiply(const ndk_product *p) {
+    if (p->m <= 0) return;
+    const tile_set widest = NDK_CHOOSE_WIDEST(tile_set), narrow = NDK_CHOOSE(tile_set);
+    const int64_t padded = ndk_round_up(p->n, NDK_PANEL);
+    const int64_t middle = p->m == 1 && !p->taps ? p->n - p->n % widest.wide_columns
+                                                 : ndk_min(p->n, padded - padded % widest.strip_columns);
+    multiply(p, &widest, (ndk_span){0, middle});
+    multiply(p, &narrow, (ndk_span){middle, p->n});
 }
 
 void ndk_pack_panels(int transposed, int64_t k, int64_t n, const float *b, int64_t ldb, float *packed) {
@@ -111,13 +128,20 @@ ndk_blocks ndk_plan_blocks(int threads, int64_t m, int64_t n, int64_t k, int64_t
     return blocks;
 }
 
+/* Between pairs of panels, which the widest tiles take together, if that is nearly as even. */
+static int64_t cut_columns(int64_t total, int64_t parts, int64_t index) {
+    enum { PAIR = 2 * NDK_PANEL };
+    if (total < 4 * PAIR * parts) return ndk_cut_panels(total, parts, index);
+    return ndk_min(total, PAIR * ndk_cut(ndk_ceil_div(total, PAIR), parts, index));
+}
+
 ndk_product ndk_block_of(const ndk_product *whole, const ndk_blocks *blocks, int64_t index, int64_t *row) {
     const int64_t down = index / blocks->across, across = index % blocks->across;
     const int64_t i = ndk_cut(whole->m, blocks->down, down),
-                  j = ndk_cut_panels(whole->n, blocks->across, across);
+                  j = cut_columns(whole->n, blocks->across, across);
     ndk_product block = *whole;
     block.m = ndk_cut(whole->m, blocks->down, down + 1) - i;
-    block.n = ndk_cut_panels(whole->n, blocks->across, across + 1) - j;
+    block.n = cut_columns(whole->n, blocks->across, across + 1) - j;
     block.a += i * whole->lda;
     block.b += j / NDK_PANEL * whole->panel_stride;
     block.c += i * whole->ldc + j;

@@ -9,6 +9,7 @@
 #define EACH_ROW NDK_UNROLL for (int i = 0; i < height; i++)
 #define EACH_VECTOR NDK_UNROLL for (int j = 0; j < vectors; j++)
 #define EACH_SUM EACH_ROW EACH_VECTOR
+#define EACH_PANEL NDK_UNROLL for (int j = 0; j * NDK_PANEL < TILE_COLUMNS; j++)
 
 /* Ends a tile that reaches beyond the last column, with the same arithmetic as any other. */
 NDK_FUNCTION void V(finish_edge)(const ndk_product *p, int height, int64_t row, int64_t column,
@@ -42,6 +43,7 @@ NDK_FUNCTION void V(finish_edge)(const ndk_product *p, int height, int64_t row, 
 NDK_INLINE void V(tiles)(const int height, const int vectors, const int gathers, const ndk_product *p,
                          int64_t row, ndk_span span, fetch ahead) {
     const int64_t k = p->k, ldb = gathers ? NDK_PANEL : p->ldb, panel_stride = p->panel_stride;
+    const uintptr_t panel_bytes = (uintptr_t)panel_stride * sizeof(float);
     const int64_t *taps = p->taps;
     const float *a[NDK_TILE_ROWS];
     EACH_ROW a[i] = p->a + (p->rows ? p->rows[row + i] : (row + i) * p->lda);
@@ -56,10 +58,10 @@ NDK_INLINE void V(tiles)(const int height, const int vectors, const int gathers,
 
         int64_t depth = 0;
         for (uintptr_t next = ahead.address; depth < k - 3; depth += 4, next += 2 * ahead.step) {
-            NDK_PREFETCH(next);
+            EACH_PANEL NDK_PREFETCH(next + j * panel_bytes);
             TILE_STEP(depth);
             TILE_STEP(depth + 1);
-            NDK_PREFETCH(next + ahead.step);
+            EACH_PANEL NDK_PREFETCH(next + j * panel_bytes + ahead.step);
             TILE_STEP(depth + 2);
             TILE_STEP(depth + 3);
         }
@@ -106,4 +108,5 @@ static const tile_set V(tile_set) = {
     {V(dense1), V(dense2), V(dense3), V(dense4), V(dense5), V(dense6)},
     {V(gather1), V(gather2), V(gather3), V(gather4), V(gather5), V(gather6)},
     WIDE_COLUMNS,
+    TILE_COLUMNS > NDK_PANEL ? TILE_COLUMNS : NDK_PANEL,
 };

@@ -10,7 +10,8 @@
  *     #endif
  *
  * There `vfloat` holds NDK_LANES floats, and V(name) is `name` with that number appended. NDK_CHOOSE(name) is
- * the best version for this CPU. In portable code a vector is one float.
+ * the best version for this CPU. In portable code a vector is one float. A kernel that is bound by arithmetic
+ * does the same a third time, with NDK_AVX512, simd_avx512.h and NDK_CHOOSE_WIDEST.
  */
 #ifndef NDK_SIMD_H
 #define NDK_SIMD_H
@@ -50,6 +51,21 @@
 #else
 #define NDK_AVX2 0
 #define NDK_CHOOSE(name) V(name)
+#endif
+
+#if NDK_AVX2 && !defined(NDK_NO_AVX512)
+#define NDK_AVX512 1
+#define NDK_CHOOSE_WIDEST(name) (__builtin_cpu_supports("avx512f") ? name##_16 : NDK_CHOOSE(name))
+#else
+#define NDK_AVX512 0
+#define NDK_CHOOSE_WIDEST(name) NDK_CHOOSE(name)
+#endif
+
+/* Recent Clang has this in place of the x86 builtins. */
+#if defined(__has_builtin) && !defined(NDK_PORTABLE)
+#define NDK_GENERIC_FMA __has_builtin(__builtin_elementwise_fma)
+#else
+#define NDK_GENERIC_FMA 0
 #endif
 
 /* Makes GCC hold a vector in a register here, which stops it from reordering or replacing the loop. */

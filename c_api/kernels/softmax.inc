@@ -4,7 +4,7 @@
 
 /* Loads as v_load_some does, but with -infinity in the lanes beyond `count`. */
 NDK_INLINE vfloat V(load_scores)(const float *from, int64_t count) {
-    static const float lanes[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    static const float lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     if (count >= NDK_LANES) return v_load(from);
     return v_select(v_load(lanes) < (float)count, v_load_some(from, count), v_splat(-INFINITY));
 }

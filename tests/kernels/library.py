@@ -27,7 +27,12 @@ PUBLIC = [
     "transpose",
     "winograd",
 ]
-BUILDS = {"vector": (), "baseline": ("-DNDK_BASELINE",), "portable": ("-DNDK_PORTABLE", "-pedantic")}
+BUILDS = {
+    "vector": (),
+    "avx2": ("-DNDK_NO_AVX512",),
+    "baseline": ("-DNDK_BASELINE",),
+    "portable": ("-DNDK_PORTABLE", "-pedantic"),
+}
 # Set by the test that runs this folder again under a sanitizer, which then guards the arrays.
 SANITIZE = os.environ.get("KERNELS_SANITIZE")
 MARGIN = 0 if SANITIZE else 32

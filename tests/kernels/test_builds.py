@@ -76,8 +76,12 @@ def test_headers_are_cpp_too():
 @pytest.mark.full
 @pytest.mark.parametrize(
     "flags",
-    [("--target=wasm32-wasi", "-DNDK_PORTABLE", "-pedantic"), ("--target=aarch64-linux-gnu",)],
-    ids=["webassembly", "arm"],
+    [
+        ("--target=wasm32-wasi", "-DNDK_PORTABLE", "-pedantic"),
+        ("--target=aarch64-linux-gnu",),
+        ("--target=x86_64-windows-gnu",),
+    ],
+    ids=["webassembly", "arm", "windows"],
 )
 def test_other_targets_compile(tmp_path, flags):
     for source in SOURCES:
