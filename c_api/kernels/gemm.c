@@ -53,10 +53,15 @@ void ndk_gemm_packed(const ndk_context *context, int64_t m, int64_t n, int64_t k
                      int64_t lda, const float *packed, float *c, int64_t ldc, const ndk_epilogue *epilogue) {
     if (m == 0 || n == 0) return;
     context = gemm_context(context, m, n, k);
-    gemm_job job = {.whole = ndk_product_of(m, n, k, a, lda, packed, c, ldc),
-                    .blocks = ndk_plan_blocks(ndk_threads(context), m, n, k, k)};
-    job.whole.alpha = alpha;
-    job.whole.finish = ndk_finish_of(epilogue);
+    ndk_product whole = ndk_product_of(m, n, k, a, lda, packed, c, ldc);
+    whole.alpha = alpha;
+    whole.finish = ndk_finish_of(epilogue);
+    /* For a small model, cutting up a lone row would take as long as multiplying it. */
+    if (m == 1 && !context) {
+        ndk_multiply(&whole);
+        return;
+    }
+    gemm_job job = {.whole = whole, .blocks = ndk_plan_blocks(ndk_threads(context), m, n, k, k)};
     ndk_run(context, job.blocks.down * job.blocks.across, packed_block, &job);
 }
 

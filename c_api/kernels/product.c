@@ -16,7 +16,7 @@ typedef void (*tile_function)(const ndk_product *p, int64_t row, ndk_span span, 
 
 typedef struct tile_set {
     tile_function wide, dense[NDK_TILE_ROWS], gather[NDK_TILE_ROWS];
-    /* A strip is the whole panels that a usual tile reads. */
+    /* A strip is the whole panels that a usual tile reads. Both are powers of two. */
     int64_t wide_columns, strip_columns;
 } tile_set;
 
@@ -43,13 +43,6 @@ static void multiply(const ndk_product *p, const tile_set *set, ndk_span all) {
     const tile_function *functions = p->taps ? set->gather : set->dense;
     const fetch nothing = {(uintptr_t)p, 0};
     if (all.begin >= all.end) return;
-    if (p->m == 1 && !p->taps) {
-        const ndk_span most = {all.begin, all.end - (all.end - all.begin) % set->wide_columns};
-        set->wide(p, 0, most, nothing);
-        functions[0](p, 0, (ndk_span){most.end, all.end}, nothing);
-        activate_block(p, 0, 1, all);
-        return;
-    }
     /* Tiles of nearly equal height, since a low one cannot keep the multipliers busy. */
     const int64_t tiles = ndk_ceil_div(p->m, NDK_TILE_ROWS), low = p->m / tiles, taller = p->m % tiles;
     if (!p->streams_b) {
@@ -77,15 +70,28 @@ static void multiply(const ndk_product *p, const tile_set *set, ndk_span all) {
     }
 }
 
+/* Computes as many tiles of a lone row as fit from `column`, and gives the column after them. */
+static int64_t along_row(const ndk_product *p, tile_function function, int64_t width, int64_t column) {
+    const int64_t end = column + ((p->n - column) & -width);
+    if (column < end) function(p, 0, (ndk_span){column, end}, (fetch){(uintptr_t)p, 0});
+    return end;
+}
+
 /* What does not fill the widest tiles goes to narrower ones, which round alike. */
 void ndk_multiply(const ndk_product *p) {
     if (p->m <= 0) return;
-    const tile_set widest = NDK_CHOOSE_WIDEST(tile_set), narrow = NDK_CHOOSE(tile_set);
-    const int64_t padded = ndk_round_up(p->n, NDK_PANEL);
-    const int64_t middle = p->m == 1 && !p->taps ? p->n - p->n % widest.wide_columns
-                                                 : ndk_min(p->n, padded - padded % widest.strip_columns);
-    multiply(p, &widest, (ndk_span){0, middle});
-    multiply(p, &narrow, (ndk_span){middle, p->n});
+    const tile_set *widest = NDK_CHOOSE_WIDEST(tile_set), *narrow = NDK_CHOOSE(tile_set);
+    if (p->m == 1 && !p->taps) {
+        int64_t done = along_row(p, widest->wide, widest->wide_columns, 0);
+        done = along_row(p, narrow->wide, narrow->wide_columns, done);
+        done = along_row(p, widest->dense[0], widest->strip_columns, done);
+        along_row(p, narrow->dense[0], 1, done);
+        activate_block(p, 0, 1, (ndk_span){0, p->n});
+        return;
+    }
+    const int64_t middle = ndk_min(p->n, ndk_round_up(p->n, NDK_PANEL) & -widest->strip_columns);
+    multiply(p, widest, (ndk_span){0, middle});
+    multiply(p, narrow, (ndk_span){middle, p->n});
 }
 
 void ndk_pack_panels(int transposed, int64_t k, int64_t n, const float *b, int64_t ldb, float *packed) {

@@ -103,10 +103,10 @@ DEFINE_TILES(gather4, 4, TILE_VECTORS, 1)
 DEFINE_TILES(gather5, 5, TILE_VECTORS, 1)
 DEFINE_TILES(gather6, 6, TILE_VECTORS, 1)
 
-static const tile_set V(tile_set) = {
+static const tile_set V(tile_set)[] = {{
     V(wide),
     {V(dense1), V(dense2), V(dense3), V(dense4), V(dense5), V(dense6)},
     {V(gather1), V(gather2), V(gather3), V(gather4), V(gather5), V(gather6)},
     WIDE_COLUMNS,
     TILE_COLUMNS > NDK_PANEL ? TILE_COLUMNS : NDK_PANEL,
-};
+}};
