@@ -184,7 +184,12 @@ def read_int(text: str, base: int):
 
 @case(numerals | ints.map(str))
 def read_decimal(text: str):
-    return int(text), int(text.encode())
+    return int(text)
+
+
+@case(numerals | ints.map(str))
+def read_decimal_bytes(text: str):
+    return int(text.encode())
 
 
 @case(glued(*"0015..eE_-+ ٣\xa0", "inf", "Infinity", "nAn", "400", most=6) | floats.map(repr))
