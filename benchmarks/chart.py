@@ -41,6 +41,7 @@ GROUPS = {
         Line("Loops", "CPython", "Over CPython", r"^(?!Tokenizer)"),
         Line("A tokenizer", "CPython", "Over CPython", r"^Tokenizer"),
         Line("Loops and the tokenizer", "mypyc", "Over mypyc"),
+        Line("Embeddings from Java", "tokenizers + ORT", "As fast", r"^[^|]*(sentence|texts)"),
     ),
 }
 
