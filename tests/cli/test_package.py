@@ -76,6 +76,7 @@ def test_packaging_elsewhere_gives_the_same_bytes(packaged, tally, tmp_path):
     assert contents(tally / "bindings") == contents(packaged / "bindings")
 
 
+@pytest.mark.full
 def test_plain_maven_builds_the_same_jar(packaged, tmp_path):
     project = shutil.copytree(packaged / "bindings/java", tmp_path / "java")
     run("mvn", "-B", "-q", "package", cwd=project, env={"JAVA_HOME": jdk22().home})

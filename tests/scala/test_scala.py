@@ -47,7 +47,7 @@ def test_awkward_names_and_sizes(once, tmp_path, binary):
     assert re.findall(r"\d: (new|invoke\w+)", scalar_call) == ["invokevirtual"] * 2  # asJava, and the call
 
 
-@each_scala
+@each_scala_in_full
 def test_operators_arguments_and_tensors(once, tmp_path, binary):
     folder = hosted.generated(once, ROOT / "tests/fixtures/algebra/bindgen.toml")
     scalac(binary, tmp_path, folder / "scala/src", HERE / "Algebra.scala", path=[folder / "classes"])
@@ -81,7 +81,8 @@ def test_each_jar_is_installed_with_its_sources_and_pom(once, binary):
         assert "sqlite/scaladsl/Database.scala" in jar.namelist()
 
 
-@each_scala_in_full
+@pytest.mark.full
+@each_scala
 def test_the_zstd_example(once, tmp_path, binary):
     folder = hosted.generated(once, ROOT / "examples/zstd/bindgen.toml")
     scalac(binary, tmp_path, folder / "scala/src", ROOT / "examples/zstd/scala", path=[folder / "classes"])
