@@ -58,10 +58,13 @@ class Knowledge:
         """A fact with no type."""
         self.learn(subject, key, NEVER)
 
+    def _held(self, type_: Container, site: Hashable) -> list[Type]:
+        return [join(part, self.get(site, at), exact=True) for at, part in enumerate(parts(type_))]
+
     def sited(self, type_: Container, site: Hashable) -> Type:
         """The type of a container that is made at `site`, given what is stored in it later."""
         site = site, python_class(type_).__name__
-        held = [join(part, self.get(site, at), exact=True) for at, part in enumerate(parts(type_))]
+        held = self._held(type_, site)
         for at in range(len(held)):
             if (site, at) in self.about("declared float"):
                 held[at] = union(*(FLOAT if each == INT else each for each in members(held[at])))
@@ -69,10 +72,8 @@ class Knowledge:
 
     def hidden_defaults(self) -> list[Type]:
         """The types of the defaultdicts and Counters that a dynamic value may be, as they are made now."""
-        found = []
-        for type_, site in cast("Iterable[tuple[Dict, Hashable]]", self.about("dynamic with default")):
-            held = [join(part, self.get(site, at), exact=True) for at, part in enumerate(parts(type_))]
-            found.append(bounded(with_parts(type_, held)))
+        made = cast("Iterable[tuple[Dict, Hashable]]", self.about("dynamic with default"))
+        found = (bounded(with_parts(type_, self._held(type_, site))) for type_, site in made)
         return list(dict.fromkeys(found))
 
     def current(self, type_: Type) -> Type:

@@ -9,7 +9,7 @@ from typing import Any
 from bindgen.compiler.script import annotations, binding, calls, standing
 from bindgen.compiler.script.constants import constant
 from bindgen.compiler.script.conversions import convert, fresh
-from bindgen.compiler.script.dispatch import Choice, attempt, dispatch, is_open
+from bindgen.compiler.script.dispatch import Choice, dispatch, is_open
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.library.declare import FOLDS, IMPLEMENTATIONS, NATIVES, Call, Given, Unsupported
 from bindgen.compiler.script.operations import building, iteration
@@ -90,14 +90,11 @@ def _by_count(f: Frame, key: Hashable, arguments: Sequence[Value], keywords: Key
     first = next(at for at, each in enumerate(arguments) if isinstance(each, Spread))
     items, choice = building.list_of(f, arguments[first:]), Choice(f, exact=True)
 
-    def option(count: int) -> None:
-        choice.option(
-            f"PY_LIST_OF({items})->size == {count}",
-            lambda: call(f, key, [*arguments[:first], *iteration.unpack(f, items, count, None)], keywords),
-        )
+    def called(taken: list[Value]) -> Value:
+        return call(f, key, [*arguments[:first], *taken], keywords)
 
-    counts = range(MOST_SPREAD + 1)
-    if all([attempt(f, functools.partial(option, count)) for count in counts]):  # noqa: C419
+    size = f"PY_LIST_OF({items})->size"
+    if not iteration.for_each_length(f, choice, items, size, range(MOST_SPREAD + 1), called):
         raise Mismatch(f"{_name(key)}() does not take the items after `*`", fix="pass them one by one")
     message = f"compiled code spreads up to {MOST_SPREAD} suitable items over {_name(key)}()"
     choice.option("true", lambda: f.throw(TypeError, message))

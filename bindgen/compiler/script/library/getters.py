@@ -19,7 +19,7 @@ def _item(key: Any) -> Getter:
 
 def _attribute(path: str) -> Getter:
     before, _, name = path.rpartition(".")
-    holder = _attribute(before) if before else _itself
+    holder = _attribute(before) if before else itself
 
     def attribute(owner: Any) -> Any:
         return getattr(holder(owner), name)
@@ -27,7 +27,7 @@ def _attribute(path: str) -> Getter:
     return attribute
 
 
-def _itself(value: Any) -> Any:
+def itself(value: Any) -> Any:
     return value
 
 
@@ -56,14 +56,14 @@ def _saved(live: Any) -> Getter:
 
 @folds(operator.itemgetter)
 def _known_items(first: object, /, *more: object) -> Call | None:
-    return None if UNKNOWN in (first, *more) else Call(_itself, _getter(_item, first, *more))
+    return None if UNKNOWN in (first, *more) else Call(itself, _getter(_item, first, *more))
 
 
 @folds(operator.attrgetter)
 def _known_attributes(*names: object) -> Call:
     if not names or not all(isinstance(name, str) for name in names):
         raise Unsupported("attrgetter is given a name that is not a constant", "use a lambda")
-    return Call(_itself, _getter(_attribute, *names))
+    return Call(itself, _getter(_attribute, *names))
 
 
 @implements(operator.itemgetter)
@@ -96,4 +96,4 @@ def _saved_caller(live: Any) -> Getter:
 def _known_caller(name: Any, /, *arguments: object) -> Call:
     if UNKNOWN in (name, *arguments):
         raise Unsupported("methodcaller is given what is not a constant", "use a lambda")
-    return Call(_itself, operator.methodcaller(name, *arguments))
+    return Call(itself, operator.methodcaller(name, *arguments))

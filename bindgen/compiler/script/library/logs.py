@@ -14,6 +14,7 @@ from bindgen.compiler.script.library.declare import (
     snapshot,
     stands_for,
 )
+from bindgen.compiler.script.library.getters import itself
 from bindgen.compiler.script.library.lacking import lacks
 from bindgen.compiler.script.library.printing import print_error
 
@@ -62,15 +63,11 @@ def _saved(live: logging.Logger) -> Logger:
     return Logger(live.name, next(filter(live.isEnabledFor, levels), len(levels)))
 
 
-def _itself(logger: Any) -> Any:
-    return logger
-
-
 @folds(logging.getLogger)
 def _named(name: Any = None) -> Call:
     if name is UNKNOWN:
         raise Unsupported("a logger's name is not a constant", "get it at the top of the module")
-    return Call(_itself, logging.getLogger(name))
+    return Call(itself, logging.getLogger(name))
 
 
 def _of_root(method: Any) -> None:

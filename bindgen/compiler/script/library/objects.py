@@ -75,23 +75,14 @@ def first_items(items: Iterable[Any], count: int) -> Any:
     return found
 
 
-def as_plain(value: Any) -> Any:
+def as_plain(value: Any, flatten: Any) -> Any:
+    """`flatten` is `asdict` or `astuple`."""
     if dataclasses.is_dataclass(value):
-        return dataclasses.asdict(value)  # type: ignore[arg-type]
+        return flatten(value)
     if isinstance(value, list):
-        return [as_plain(each) for each in value]
+        return [as_plain(each, flatten) for each in value]
     if isinstance(value, dict):
-        return {key: as_plain(each) for key, each in value.items()}
-    return copy.copy(value)
-
-
-def as_tuples(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
-        return dataclasses.astuple(value)  # type: ignore[arg-type]
-    if isinstance(value, list):
-        return [as_tuples(each) for each in value]
-    if isinstance(value, dict):
-        return {key: as_tuples(each) for key, each in value.items()}
+        return {key: as_plain(each, flatten) for key, each in value.items()}
     return copy.copy(value)
 
 

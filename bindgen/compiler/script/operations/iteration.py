@@ -8,7 +8,7 @@ from bindgen.compiler.script import calls, records
 from bindgen.compiler.script.code import Label
 from bindgen.compiler.script.constants import constant
 from bindgen.compiler.script.conversions import common_type, convert, item_of, loaded, narrowed
-from bindgen.compiler.script.dispatch import dispatch, is_open
+from bindgen.compiler.script.dispatch import Choice, attempt, dispatch, is_open
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import join_all
 from bindgen.compiler.script.library import objects
@@ -154,6 +154,22 @@ def over(f: Frame, value: Value, backwards: bool = False) -> Cursor:
         )
 
     return step
+
+
+def for_each_length(
+    f: Frame,
+    choice: Choice,
+    items: Value,
+    size: object,
+    counts: range,
+    action: Callable[[list[Value]], Value],
+) -> bool:
+    """Gives the choice an option for each of these lengths that suits the action. Says whether any does."""
+
+    def option(count: int) -> None:
+        choice.option(f"{size} == {count}", lambda: action(unpack(f, items, count, None)))
+
+    return None in [attempt(f, partial(option, count)) for count in counts]
 
 
 def resumed(f: Frame, generator: Value, end: Label) -> Value:

@@ -16,7 +16,6 @@ from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import is_tuple
 from bindgen.compiler.script.library import containers, objects
 from bindgen.compiler.script.library.declare import Unsupported
-from bindgen.compiler.script.library.objects import as_plain
 from bindgen.compiler.script.operations import building
 from bindgen.compiler.script.problems import Mismatch
 from bindgen.compiler.script.registry import intrinsic
@@ -179,14 +178,6 @@ def fields_of(f: Frame, record: Value, /) -> Value | None:
     return constant(f, f.program.folded.setdefault(("fields", cls), dataclasses.fields(cls)))
 
 
-@intrinsic(dataclasses.astuple)
-def as_plain_tuple(f: Frame, record: Value, /) -> Value | None:
-    if not dataclasses.is_dataclass(cls := python_class(record.type)):
-        return None
-    found = _attributes(f, record, (each.name for each in dataclasses.fields(cls)))
-    return building.tuple_of(f, [calls.use(f, objects.as_tuples, each) for each in found.values()])
-
-
 @intrinsic(id)
 def identity(f: Frame, value: Value, /) -> Value:
     def address(each: Value) -> Value:
@@ -220,14 +211,24 @@ def as_dict(f: Frame, record: Value, /) -> Value | None:
     )
 
 
-@intrinsic(dataclasses.asdict)
-def as_plain_dict(f: Frame, record: Value, /) -> Value | None:
+def _plain_fields(f: Frame, record: Value, flatten: object) -> dict[str, Value] | None:
     if not dataclasses.is_dataclass(cls := python_class(record.type)):
         return None
     found = _attributes(f, record, (each.name for each in dataclasses.fields(cls)))
-    return building.dict_of(
-        f, [(constant(f, name), calls.use(f, as_plain, value)) for name, value in found.items()]
-    )
+    return {name: calls.use(f, objects.as_plain, value, static(f, flatten)) for name, value in found.items()}
+
+
+@intrinsic(dataclasses.asdict)
+def as_plain_dict(f: Frame, record: Value, /) -> Value | None:
+    if (found := _plain_fields(f, record, dataclasses.asdict)) is None:
+        return None
+    return building.dict_of(f, [(constant(f, name), value) for name, value in found.items()])
+
+
+@intrinsic(dataclasses.astuple)
+def as_plain_tuple(f: Frame, record: Value, /) -> Value | None:
+    found = _plain_fields(f, record, dataclasses.astuple)
+    return None if found is None else building.tuple_of(f, list(found.values()))
 
 
 @intrinsic(dataclasses.is_dataclass)

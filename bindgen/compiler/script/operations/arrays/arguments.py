@@ -9,7 +9,7 @@ import numpy as np
 
 from bindgen.compiler.script import calls
 from bindgen.compiler.script.conversions import convert
-from bindgen.compiler.script.dispatch import Choice, attempt, dispatch
+from bindgen.compiler.script.dispatch import Choice, dispatch
 from bindgen.compiler.script.frame import Frame
 from bindgen.compiler.script.joining import plain
 from bindgen.compiler.script.library.declare import Unsupported
@@ -49,15 +49,10 @@ class _OpenLength(Unsupported):
 def _by_length(f: Frame, listed: Value, action: Callable[[Value], Value]) -> Value:
     """The action on a tuple of each length that suits it."""
     size, choice = calls.use(f, len, listed), Choice(f, exact=True)
-
-    def option(count: int) -> None:
-        choice.option(
-            f"{size} == {count}",
-            lambda: action(building.tuple_of(f, iteration.unpack(f, listed, count, None))),
-        )
-
-    for count in range(1, LONGEST_LISTED + 1):
-        attempt(f, functools.partial(option, count))
+    counts = range(1, LONGEST_LISTED + 1)
+    iteration.for_each_length(
+        f, choice, listed, size, counts, lambda taken: action(building.tuple_of(f, taken))
+    )
     message = f"a list of sizes or axes must suit the array, and have from 1 to {LONGEST_LISTED} items"
     choice.option("true", lambda: f.throw(ValueError, message))
     return choice.value()
